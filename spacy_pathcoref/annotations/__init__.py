@@ -1,0 +1,1 @@
+"""Results on the Doc: storage, records, resolved text and the page."""

@@ -1,0 +1,1 @@
+"""Counting the tables from raw text."""

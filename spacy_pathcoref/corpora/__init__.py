@@ -1,0 +1,1 @@
+"""Readers for users' texts and for labelled corpora."""

@@ -1,0 +1,1 @@
+"""Scores, the papers' experiments and the benchmark."""

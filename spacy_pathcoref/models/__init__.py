@@ -1,0 +1,1 @@
+"""Stored models, and the arithmetic that scores with them."""

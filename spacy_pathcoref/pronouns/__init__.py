@@ -1,0 +1,1 @@
+"""Candidates, features and decisions for pronouns."""

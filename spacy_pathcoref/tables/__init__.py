@@ -1,0 +1,1 @@
+"""The stored counts and priors, and their look-ups."""
