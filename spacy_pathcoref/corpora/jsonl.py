@@ -1,0 +1,136 @@
+"""Our own labelled JSON Lines: a full form that holds every label, and a simple one to type."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..errors import PathcorefError
+from .chains import first_nouns, in_order, is_pronoun, label_pronouns
+from .checks import OFFSETS_FIX, checked, refuse
+from .decoding import json_objects, read_lines
+from .files import corpus_files, uncompressed
+from .jsonl_schema import Line, Mention, Name, Pronoun
+from .labels import LabelledText, MentionLabel, NameChoice, OneLabel, PronounKind, PronounLabel
+
+ENDINGS = (".jsonl", ".ndjson")
+
+_LABEL_KEYS = ("clusters", "pleonastic", "nounless", "ones", "mentions", "pronouns", "names")
+_ANC_KINDS: dict[str | None, PronounKind] = {"pleonastic": "pleonastic", "implicit": "nounless"}
+
+
+def read_jsonl(path: Path) -> Iterator[LabelledText]:
+    for file in corpus_files(path, ENDINGS):
+        for number, row in json_objects(read_lines(file), str(file)):
+            place = f"{file}:{number}"
+            line = _validate(row, place)
+            text_id = f"{uncompressed(file).stem}-{number}" if line.id is None else str(line.id)
+            labelled = LabelledText(text_id, line.text, place, line.genre)
+            _add_full_form(labelled, line)
+            _add_simple_form(labelled, line)
+            yield checked(labelled)
+
+
+def to_row(labelled: LabelledText) -> dict[str, Any]:
+    """The full form."""
+    row: dict[str, Any] = {"id": labelled.id, "genre": labelled.genre, "text": labelled.text}
+    row["mentions"] = [
+        {"s": m.start, "e": m.end, "c": m.chain, "noun": m.noun, "core": m.heads}
+        for m in labelled.mentions
+    ]
+    row["pronouns"] = [
+        {"s": p.start, "e": p.end, "c": p.chain, "kind": p.kind} for p in labelled.pronouns
+    ]
+    if labelled.choices:
+        row["pronoun"] = labelled.choices[0].pronoun
+        row["names"] = [
+            {"s": c.start, "e": c.end, "true": c.true}
+            | ({} if c.pronoun == row["pronoun"] else {"pronoun": c.pronoun})
+            for c in labelled.choices
+        ]
+    if labelled.ones:
+        row["ones"] = [
+            {"s": o.start, "e": o.end, "use": o.use, "antecedent": o.antecedent}
+            for o in labelled.ones
+        ]
+    return row
+
+
+def _validate(row: dict[str, Any], place: str) -> Line:
+    # Other keys are the user's own, unless they look like a slip that would lose labels.
+    for key in row:
+        if key not in Line.model_fields and (meant := get_close_matches(key, _LABEL_KEYS, 1, 0.85)):
+            raise PathcorefError(f"{place}: unknown key {key!r}. Write {meant[0]!r}, or rename it.")
+    if row.keys().isdisjoint(_LABEL_KEYS):
+        raise PathcorefError(f"{place}: the line has no labels. Add {', '.join(_LABEL_KEYS)}.")
+    try:
+        return Line.model_validate(row)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise PathcorefError(
+            f"{place}: {where}: {first['msg']}. Write it as docs/corpora.md shows."
+        ) from error
+
+
+def _add_full_form(labelled: LabelledText, line: Line) -> None:
+    labelled.mentions = [_mention(mention, line.text) for mention in line.mentions]
+    # Without heads: a parser's slip in `core` must not turn a listed anaphor into a cataphor.
+    firsts = first_nouns(replace(mention, heads=()) for mention in labelled.mentions)
+    labelled.pronouns = [_pronoun(pronoun, firsts) for pronoun in line.pronouns]
+    labelled.choices = [_choice(name, line, labelled) for name in line.names]
+    labelled.ones = [OneLabel(one.s, one.e, one.use, one.antecedent) for one in line.ones]
+    if "pronouns" not in line.model_fields_set:
+        labelled.pronouns = label_pronouns(line.text, labelled.mentions)
+
+
+def _mention(mention: Mention, text: str) -> MentionLabel:
+    noun = not is_pronoun(text[mention.s : mention.e]) if mention.noun is None else mention.noun
+    heads = tuple(dict.fromkeys(mention.core))
+    return MentionLabel(mention.s, mention.e, str(mention.c), noun, heads)
+
+
+def _pronoun(pronoun: Pronoun, firsts: dict[str, int]) -> PronounLabel:
+    chain = None if pronoun.c is None else str(pronoun.c)
+    kind: PronounKind
+    if chain is None:
+        kind = _ANC_KINDS.get(pronoun.label, "unlinked")
+    else:
+        kind = "cataphoric" if firsts.get(chain, 0) > pronoun.s else "anaphoric"
+    return PronounLabel(pronoun.s, pronoun.e, pronoun.kind or kind, chain)
+
+
+def _choice(name: Name, line: Line, labelled: LabelledText) -> NameChoice:
+    pronoun = name.pronoun or line.pronoun
+    if pronoun is None:
+        refuse(labelled, (name.s, name.e), "has no pronoun", 'Add "pronoun": [start, end].')
+    return NameChoice(pronoun, name.s, name.e, name.true)
+
+
+def _add_simple_form(labelled: LabelledText, line: Line) -> None:
+    text = line.text
+    mentions = [
+        MentionLabel(start, end, f"cluster-{number}", not is_pronoun(text[start:end]))
+        for number, cluster in enumerate(line.clusters, 1)
+        for start, end in cluster
+    ]
+    for mention in mentions:
+        if _cuts_word(text, mention.start) or _cuts_word(text, mention.end):
+            refuse(labelled, (mention.start, mention.end), "cuts a word", OFFSETS_FIX)
+    stated = [PronounLabel(start, end, "pleonastic") for start, end in line.pleonastic]
+    stated += [PronounLabel(start, end, "nounless") for start, end in line.nounless]
+    # Pronouns may form a cluster of their own and be called nounless too.
+    linked = [
+        pronoun
+        for pronoun in label_pronouns(text, mentions)
+        if pronoun.chain or (pronoun.start, pronoun.end) not in line.nounless
+    ]
+    labelled.mentions += mentions
+    labelled.pronouns += in_order(stated + linked)
+
+
+def _cuts_word(text: str, offset: int) -> bool:
+    return 0 < offset < len(text) and text[offset - 1 : offset + 1].isalpha()

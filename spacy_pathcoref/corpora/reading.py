@@ -1,0 +1,80 @@
+"""Reading a labelled corpus in any registered format, and writing it in ours."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..errors import PathcorefError
+from .checks import checked
+from .files import corpus_files, ending, open_path
+from .jsonl import to_row
+from .labels import LabelledText
+from .registry import READER_BY_ENDING, readers
+
+Reader = Callable[[Path], Iterable[LabelledText]]
+
+
+def read_labelled(path: Path | str, reader: str | None = None) -> list[LabelledText]:
+    """All texts of a file or a folder.
+
+    reader: A registered name ("pathcoref.gap.v1") or its middle ("gap"). If None, each file's
+        ending decides.
+    """
+    path = Path(path)
+    if reader is not None:
+        # A user's reader gets the checks that ours make themselves.
+        texts = [checked(text) for text in _find_reader(reader)(path)]
+    else:
+        texts = [text for file in _labelled_files(path) for text in _reader_for(file)(file)]
+    if not texts:
+        raise PathcorefError(f"{path}: holds no labelled text. Check the path and the reader.")
+    return texts
+
+
+def write_labelled(texts: Iterable[LabelledText], path: Path | str) -> None:
+    """Write JSON Lines, compressed if the name says so. All but `place` reads back as it was."""
+    path = Path(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # A failure halfway must not leave what looks like a shorter corpus.
+        with TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            with open_path(draft, "wb") as stream:
+                for text in texts:
+                    line = json.dumps(to_row(text), ensure_ascii=False) + "\n"
+                    stream.write(line.encode("utf-8", "backslashreplace"))
+            draft.replace(path)
+    except OSError as error:
+        raise PathcorefError(
+            f"{path}: cannot be written ({error.strerror}). Choose another path, or make room."
+        ) from error
+
+
+def _find_reader(name: str) -> Reader:
+    known = readers.get_all()
+    if name in known:
+        return known[name]
+    matches = sorted(full for full in known if name in full.split(".")[1:-1])
+    if len(matches) != 1:
+        raise PathcorefError(
+            f"{'Several readers are' if matches else 'No reader is'} named {name!r}. "
+            f"Use one of {', '.join(matches or sorted(known))}."
+        )
+    return known[matches[0]]
+
+
+def _labelled_files(path: Path) -> list[Path]:
+    files = corpus_files(path, READER_BY_ENDING)
+    # LitBank's reader opens the .txt beside each .ann itself.
+    token_files = {file.with_suffix(".txt") for file in files if file.suffix == ".ann"}
+    return [file for file in files if file not in token_files]
+
+
+def _reader_for(file: Path) -> Reader:
+    if ending(file) not in READER_BY_ENDING:
+        raise PathcorefError(
+            f"{file}: its ending names no format. "
+            f"Name a reader: {', '.join(sorted(readers.get_all()))}."
+        )
+    return readers.get(READER_BY_ENDING[ending(file)])
