@@ -1,0 +1,1 @@
+from .tables.lookup import load_tables

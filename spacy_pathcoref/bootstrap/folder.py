@@ -1,0 +1,134 @@
+"""A bootstrap's work folder, and the tasks that fill it. Workers get it by value."""
+
+import zipfile
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.vocab import Vocab
+
+from ..bundles import replacing
+from ..corpora.docbin import read_docs
+from ..errors import PathcorefError
+from ..settings import Settings
+from ..syntax.pipelines import missing_annotations
+from ..tables.counts import CountTable
+from ..tables.lookup import load_bundle
+from . import merging
+from .observations import Pairs, batches, observe_pairs, observe_triples
+from .parsing import damaged, digest
+from .stages import Stage
+
+WORK_VERSION = 1
+RELATIONS = ("triples", "slots", "nodes")
+_SHARDS_PER_PART = 32
+
+
+def claim(work: Path, identity: dict[str, Any]) -> None:
+    """Refuse a folder whose counts were made in another way."""
+    manifest = work / "manifest.json"
+    identity = {"work_version": WORK_VERSION, **identity}
+    if not manifest.exists():
+        with replacing(manifest) as temporary:
+            srsly.write_json(temporary, identity)
+    try:
+        earlier = srsly.read_json(manifest)
+    except ValueError as error:
+        raise damaged(manifest) from error
+    for key, value in identity.items():
+        if earlier.get(key) != value:
+            raise PathcorefError(
+                f"{work.parent} was made with other settings or another parser: {key} was "
+                f"{earlier.get(key)!r} and is now {value!r}. Run as before, or give a new folder."
+            )
+
+
+@dataclass(frozen=True)
+class WorkFolder:
+    root: Path
+    corpus: str  # names the set of shards; what is merged from another set lies elsewhere
+    n_shards: int
+    settings: Settings
+    base: Path | None  # tables whose counts are added
+
+    @staticmethod
+    def create(root: Path, shards: list[str], settings: Settings, base: Path | None) -> "WorkFolder":
+        folder = WorkFolder(root, digest(sorted(shards)), len(shards), settings, base)
+        with replacing(folder._merged / "shards.json") as temporary:
+            srsly.write_json(temporary, sorted(shards))
+        return folder
+
+    @property
+    def _merged(self) -> Path:
+        return self.root / "merged" / self.corpus
+
+    @property
+    def n_parts(self) -> int:
+        return 2 + self.n_shards // _SHARDS_PER_PART
+
+    def pairs_file(self, shard: str) -> Path:
+        return self.root / "pairs" / f"{shard}.npz"
+
+    def counts_file(self, table: str, shard: str) -> Path:
+        independent = table in (*RELATIONS, "pronoun_paths")
+        return (self.root if independent else self._merged) / "counts" / table / f"{shard}.npy"
+
+    def part_file(self, table: str, part: int) -> Path:
+        return self._merged / "parts" / f"{table}.{part}.npy"
+
+    def table_file(self, table: str) -> Path:
+        return self._merged / f"{table}.npy"
+
+    def observe(self, job: tuple[str, Path]) -> None:
+        shard, parses = job
+        pairs, triples, n_words = [], [], 0
+        try:
+            for tokens in batches(read_docs(parses, Vocab())):
+                if missing := next(filter(None, map(missing_annotations, tokens.docs)), None):
+                    raise PathcorefError(f"{parses}: some Docs have no {missing[0]}. Parse all or none.")
+                pairs.append(observe_pairs(tokens))
+                triples.append(observe_triples(tokens))
+                n_words += len(tokens.text.split())
+        except PathcorefError as error:
+            raise damaged(parses) if parses.is_relative_to(self.root) else error from None
+        for name in RELATIONS:
+            table = CountTable.merge([counts[name] for counts in triples])
+            merging.write_counts(self.counts_file(name, shard), table)
+        columns: Any = dict(zip(Pairs._fields, map(np.concatenate, zip(*pairs, strict=True)), strict=True))
+        with replacing(self.pairs_file(shard)) as temporary:
+            np.savez(temporary, n_words=n_words, **columns)
+
+    def read_pairs(self, shard: str, fields: tuple[str, ...]) -> list[np.ndarray]:
+        try:
+            with np.load(self.pairs_file(shard)) as stored:
+                return [stored[field] for field in fields]
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+            raise damaged(self.pairs_file(shard)) from error
+
+    def count(self, stage: Stage, shard: str) -> None:
+        pairs = Pairs(*self.read_pairs(shard, Pairs._fields))
+        earlier = {name: merging.read_counts(self.table_file(name)) for name in stage.reads}
+        for name, table in stage.count(pairs, earlier, self.settings).items():
+            merging.write_counts(self.counts_file(name, shard), table)
+
+    def merge(self, job: tuple[str, int]) -> None:
+        """Pruning follows the merge of all shards, so it does not depend on the sharding."""
+        name, part = job
+        shards = srsly.read_json(self._merged / "shards.json")
+        tables = (merging.read_counts(self.counts_file(name, shard)) for shard in shards)
+        base = [CountTable.among(load_bundle(self.base).arrays, name)] if self.base else []
+        table = merging.merge_part(chain(tables, base), part, self.n_parts)
+        seen = merging.occurrences(name, table)
+        kept = seen >= self.settings["prune"][name]
+        target = self.part_file(name, part)
+        with replacing(target.with_suffix(".json")) as temporary:
+            srsly.write_json(temporary, int(seen.sum()))
+        merging.write_counts(target, CountTable(table.keys[kept], table.counts[kept]))
+
+    def total(self, name: str) -> int:
+        """All occurrences in the merge, before pruning."""
+        parts = (self.part_file(name, part) for part in range(self.n_parts))
+        return sum(srsly.read_json(part.with_suffix(".json")) for part in parts)

@@ -1,0 +1,18 @@
+"""Our own vectors for words and slots. A word fits a slot as far as their product is large."""
+
+import numpy as np
+
+from ..syntax.hashing import find
+from ..tables.association import HALF
+
+STEP = 1 / 32  # values are stored as multiples of this, in a byte
+
+
+class Vectors:
+    def __init__(self, arrays: dict[str, np.ndarray]) -> None:
+        self.arrays = {name: arrays[name] for name in ("vectors.keys", "vectors.rows")}
+
+    def __getitem__(self, keys: np.ndarray) -> np.ndarray:
+        """The last row is zero, for unknown keys."""
+        rows = find(self.arrays["vectors.keys"], (keys >> HALF).astype(np.uint32))
+        return self.arrays["vectors.rows"].take(rows, axis=0) * np.float32(STEP)

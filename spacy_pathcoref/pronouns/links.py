@@ -1,0 +1,22 @@
+"""What a pronoun model decides. Mentions are numbers, and -1 is none."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Choice(NamedTuple):
+    referent: int
+    antecedent: int
+    probability: float
+
+
+@dataclass(slots=True)
+class Link:
+    pronoun: int
+    kind: str
+    confidence: float
+    antecedent: int = -1
+    referent: int = -1
+    entity: int = -1  # its first noun, or for a split plural its first pronoun
+    members: list[int] = field(default_factory=list)
+    candidates: list[Choice] = field(default_factory=list)

@@ -1,0 +1,98 @@
+"""Joins the repeats and short forms of a name within one Doc."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ..syntax import lexicon
+from ..tables.gender import Phrase
+
+_RECENT_BEARERS = 8
+_MAIDEN, _MARRIED = {"miss", "mademoiselle"}, {"mrs", "madame"}
+
+
+@dataclass
+class Name:
+    """A mention's name, or all that is known of an entity's."""
+
+    entity: int
+    words: tuple[str, ...]  # the fullest form, without titles
+    title: str
+    person: bool
+    place: bool
+    sex: int  # lexicon.MASC or FEM where a title or first name tells; else -1
+
+
+def plain_words(phrase: Phrase) -> tuple[str, ...]:
+    words = phrase.whole.split() if phrase.first else [phrase.last]
+    while len(words) > 1 and words[-1] in lexicon.COMPANY_SUFFIXES:
+        words.pop()
+    return tuple(words)
+
+
+class NameBook:
+    def __init__(self) -> None:
+        self._exact: dict[tuple[str, tuple[str, ...]], Name] = {}
+        self._bearers: dict[str, list[Name]] = defaultdict(list)  # by word, the latest last
+
+    def add(self, name: Name) -> int:
+        """The entity that the name belongs to: an earlier one, or its own."""
+        words = name.words
+        known = self._exact.get((name.title, words)) if len(words) > 1 else None
+        if known is None:
+            recent = self._bearers[words[0]][-_RECENT_BEARERS:]
+            if len(words) > 1:
+                recent = recent + self._bearers[words[-1]][-_RECENT_BEARERS:]
+            fitting = [bearer for bearer in recent if _same(bearer, name)]
+            known = max(reversed(fitting), key=lambda bearer: _preference(bearer, name), default=name)
+            if len(words) > 1:
+                self._exact[name.title, words] = known
+        if len(words) > len(known.words):
+            known.words = words
+        if name.title in lexicon.GENDERED_TITLES and known.title not in lexicon.GENDERED_TITLES:
+            known.title = name.title
+        known.sex = max(known.sex, name.sex)
+        known.person |= name.person and bool(name.title or len(words) > 1)
+        keys = {known.words[0], known.words[-1]}
+        if len(known.words) > 2 and not known.person:
+            keys.add(_initials(known.words))
+        for key in keys:
+            bearers = self._bearers[key]
+            if not bearers or bearers[-1] is not known:
+                bearers[-_RECENT_BEARERS:] = [b for b in bearers[-_RECENT_BEARERS:] if b is not known] + [known]
+        return known.entity
+
+
+def _preference(bearer: Name, name: Name) -> tuple[bool, bool]:
+    """The same title first. A bare surname seldom means someone whom the text calls "Mrs."."""
+    titled_woman = bearer.title in lexicon.FEMALE_TITLES and bearer.words[-1] == name.words[0]
+    return bool(name.title) and bearer.title == name.title, bool(name.title) or not titled_woman
+
+
+def _initials(words: tuple[str, ...]) -> str:
+    return "".join(word[:1] for word in words if word not in ("of", "and", "for", "the", "&"))
+
+
+def _same(known: Name, name: Name) -> bool:
+    if min(known.sex, name.sex) >= 0 and known.sex != name.sex:
+        return False
+    titles = {known.title, name.title}
+    if titles & _MAIDEN and titles & _MARRIED:
+        return False
+    if known.words == name.words:
+        return not (name.place and known.title) and not (known.place and name.title)
+    short, full = sorted((known, name), key=lambda each: len(each.words))
+    if len(short.words) == len(full.words):
+        return False
+    if not full.person:
+        if full is name or short.title:
+            return False
+        if short.words == (_initials(full.words),):
+            return True
+        return not (short.place or full.place) and full.words[: len(short.words)] == short.words
+    if len(short.words) > 1:
+        ends = short.words[-1] == full.words[-1]
+        return ends and (short.words[0] == full.words[0] or full.words[1:] == short.words)
+    by_first_name = short.words[0] == full.words[0] and short.title not in ("mr", "mrs", "dr")
+    # A first name that turns up after a bare surname usually brings in a relative.
+    by_surname = short.words[0] == full.words[-1] and (short is name or bool(short.title))
+    return by_first_name or by_surname

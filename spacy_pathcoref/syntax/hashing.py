@@ -1,0 +1,33 @@
+"""The 64-bit keys of tables and models. Stored data depends on every constant here."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from spacy.strings import hash_string
+
+KEY_SCHEME = 1
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_STIR = np.uint64(0xBF58476D1CE4E5B9)
+_HALF = np.uint64(32)
+
+
+def hash_words(words: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(hash_string, words), dtype=np.uint64)
+
+
+def combine(*parts: np.ndarray | int) -> np.ndarray:
+    """One key for each row of the parts, which are hashes or small integers. Order matters."""
+    key = np.zeros(1, dtype=np.uint64)
+    for part in parts:
+        key = (key + np.asarray(part).astype(np.uint64, copy=False) + _GOLDEN) * _STIR
+        key ^= key >> _HALF
+    return key
+
+
+def find(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """The position of each key, or -1."""
+    if not len(sorted_keys):
+        return np.full(keys.shape, -1)
+    rows = np.minimum(sorted_keys.searchsorted(keys), len(sorted_keys) - 1)
+    return np.where(sorted_keys[rows] == keys, rows, -1)

@@ -1,0 +1,89 @@
+"""Closed classes of English words, in lower case."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# The seven groups of Bergsma & Lin. The first four are also the gender/number classes.
+MASC, FEM, NEUT, PLUR, SPEAKER, ADDRESSEE, SPEAKERS = range(7)
+GENDERS = ("masc", "fem", "neut", "plur")
+GROUP_FORMS = (
+    "he him his himself",
+    "she her hers herself",
+    "it its itself",
+    "they them their theirs themselves themself",
+    "i me my mine myself",
+    "you your yours yourself yourselves",
+    "we us our ours ourselves",
+)
+GROUP_OF = {form: group for group, forms in enumerate(GROUP_FORMS) for form in forms.split()}
+GROUP_NAMES = tuple(forms.split()[0] for forms in GROUP_FORMS)
+REFLEXIVES = frozenset(form for form in GROUP_OF if "sel" in form)
+ONES = _words("one ones")
+
+MALE_TITLES = _words(
+    "mr mister sir lord king prince duke earl baron count emperor tsar sultan sheikh pope father "
+    "brother uncle master monsieur herr signor señor viscount marquis grandpa"
+)
+FEMALE_TITLES = _words(
+    "mrs ms miss madam madame mme mlle mademoiselle lady dame queen princess duchess baroness "
+    "countess empress sister aunt auntie mother frau signora señora grandma granny"
+)
+NEUTRAL_TITLES = _words(
+    "dr doctor prof professor president senator sen rep representative gov governor mayor judge "
+    "justice minister prime secretary chancellor chairman chairwoman general gen colonel col major "
+    "captain capt lieutenant lt sergeant sgt admiral commander inspector detective officer rev "
+    "reverend bishop archbishop cardinal rabbi imam coach vice mx nurse ambassador councillor"
+)
+GENDERED_TITLES = MALE_TITLES | FEMALE_TITLES
+TITLES = GENDERED_TITLES | NEUTRAL_TITLES
+NAME_SUFFIXES = _words("jr sr esq")
+COMPANY_SUFFIXES = _words("inc ltd corp co plc llc gmbh corporation limited")
+# Those that may describe an organisation whatever its name says.
+GENERAL_ORGANISATION_NOUNS = _words(
+    "company firm corporation business group bank retailer manufacturer maker carmaker airline "
+    "carrier chain startup insurer publisher broadcaster newspaper magazine studio agency charity "
+    "organisation organization club band supplier regulator"
+)
+PLACE_NOUNS = _words("city town village country nation state province county island region")
+
+DEFINITE = _words("the this that these those")
+INDEFINITE = _words("a an another")
+# A pronoun that one of these binds has no referent that could take its place.
+BINDERS = _words(
+    "no few each every any neither either none nobody anybody anyone everybody everyone nothing "
+    "anything everything whoever whichever whatever which what"
+)
+INDEFINITE_PERSONS = _words(
+    "somebody someone anybody anyone everybody everyone nobody person whoever"
+)
+PLURAL_QUANTIFIERS = _words("those both many several few some most all others none")
+DEMONSTRATIVES = _words("this that these")
+PHRASE_OPENERS = DEFINITE | INDEFINITE | _words("my your his her its our their each every no")
+PHRASE_BREAKS = _words("of in on at for from with to who that which by")
+
+SPEECH_VERBS = _words(
+    "say tell ask reply answer add whisper shout cry exclaim murmur mutter remark observe continue "
+    "declare explain insist write state note comment claim admit argue warn suggest announce call "
+    "recall respond retort repeat demand inquire enquire begin think sigh laugh snap yell scream "
+    "protest plead promise urge complain conclude agree interrupt resume return stammer gasp groan "
+    "growl mumble tweet testify assure beg confess joke boast sob object persist inform remind "
+    "hiss roar breathe muse wonder offer grumble bark concede vow acknowledge interpose echo"
+)
+TELLING_VERBS = _words("tell ask warn assure inform remind promise urge beg answer")
+HEADINGS = _words("note q a question answer date subject from to re source image step tip update")
+DOUBLE_QUOTES = _words("\" « » `` ''")
+SINGLE_QUOTES = _words("' `")
+
+# Nouns whose gender is part of their meaning, unlike "surgeon" or "nurse".
+MALE_NOUNS = MALE_TITLES - {"count", "master"} | _words(
+    "man boy gentleman guy lad son husband dad daddy papa nephew grandfather grandson boyfriend "
+    "widower groom bridegroom monk spokesman businessman fellow stepfather fiancé"
+)
+FEMALE_NOUNS = FEMALE_TITLES | _words(
+    "woman girl lass daughter wife mum mom mama mamma niece grandmother granddaughter girlfriend "
+    "widow bride nun actress waitress hostess mistress maid spokeswoman businesswoman chairwoman "
+    "heroine goddess landlady stepmother fiancée"
+)
+CLAUSE_OPENERS = _words("that to who whom which whether if how why what when for since")

@@ -1,0 +1,188 @@
+"""The noun phrases and pronouns of a batch, with their boundaries."""
+
+from functools import cached_property
+
+import numpy as np
+
+from . import labels, lexicon
+from .tokens import Tokens, follow, running_count
+
+PRONOUN, NAME, COMMON, COORDINATION, QUANTIFIER = range(5)
+_LONGEST_NAME = 12
+_LONGEST_PHRASE = 40
+
+
+class Mentions:
+    """Mentions in the order of their heads; a coordination comes just before its first member.
+
+    `start` and `end` bound the referent's phrase: determiner, premodifiers, the whole name and
+    any "of" phrase, without an apposition, bracket or relative clause.
+    """
+
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        self._proper = _proper_words(tokens)
+        is_head = _heads(tokens, self._proper)
+        start, name_end, end = _bounds(tokens, self._proper)
+
+        simple = np.flatnonzero(is_head)
+        members = np.flatnonzero(is_head & tokens.dep_in("conj") & is_head[tokens.first_conjunct])
+        group_end = np.zeros_like(end)
+        joined = members[tokens.child(tokens.word_in({"and", "&"}))[tokens.head[members]] >= 0]
+        group_end[tokens.first_conjunct[joined]] = end[joined]
+        grouped = np.flatnonzero((group_end > end) & (group_end - start <= _LONGEST_PHRASE))
+
+        kind = np.select(
+            [tokens.group >= 0, self._proper, tokens.tag_in(labels.NOUN)],
+            [PRONOUN, NAME, COMMON],
+            QUANTIFIER,
+        )
+        heads = np.concatenate([grouped, simple])
+        order = np.argsort(heads, kind="stable")
+        self.head = heads[order]
+        self.kind = np.concatenate([np.full(len(grouped), COORDINATION), kind[simple]])[order]
+        self.start = start[self.head]
+        self.end = np.concatenate([group_end[grouped], end[simple]])[order]
+        self.base_end = name_end[self.head]
+        self.group = np.where(self.kind == PRONOUN, tokens.group[self.head], -1)
+        self.doc = tokens.doc[self.head]
+        self.sentence = tokens.sentence[self.head]
+        self.index = np.arange(len(self.head))
+        # By token: the mention that it heads, and the largest one that it heads.
+        self.at = np.full(len(tokens.index), -1)
+        self.at[self.head] = self.index
+        self.widest_at = self.at.copy()
+        self.widest_at[grouped] -= 1
+
+    def __len__(self) -> int:
+        return len(self.head)
+
+    @cached_property
+    def plural(self) -> np.ndarray:
+        tokens = self.tokens
+        counted = tokens.word_in(lexicon.PLURAL_QUANTIFIERS) | (
+            tokens.tag_in("CD") & ~tokens.word_in({"one"}) & ~tokens.entity_in("DATE TIME")
+        )
+        plural = (tokens.tag_in(labels.PLURAL) | counted)[self.head]
+        return plural | (self.kind == COORDINATION) | (self.group == lexicon.PLUR)
+
+    @cached_property
+    def determiner(self) -> np.ndarray:
+        """The token of the determiner or possessor, or -1."""
+        return self.tokens.child("det poss")[self.head]
+
+    @cached_property
+    def name_start(self) -> np.ndarray:
+        """Where a name starts, with its titles; the head for other mentions."""
+        tokens = self.tokens
+        before = tokens.previous
+        hyphen = tokens.tag_in("HYPH") & self._proper[before]
+        modifier = tokens.dep_in("compound nmod") | tokens.inside_entity[tokens.next]
+        extends = ((self._proper & modifier) | hyphen)[before] | tokens.inside_entity
+        first = follow(np.where(extends & (before >= 0), before, tokens.index))[self.head]
+        first = np.maximum(first, np.maximum(self.start, self.head - _LONGEST_NAME))
+        first += tokens.word_in({"the"})[first] & (first < self.head)
+        return np.where(self.kind == NAME, first, self.head)
+
+    def key_phrases(self, chosen: np.ndarray) -> list[str]:
+        """What the gender table calls these mentions: the whole name, or the head word."""
+        tokens = self.tokens
+        last = np.where(self.kind == NAME, self.base_end - 1, self.head)[chosen]
+        starts = tokens.char_start[self.name_start[chosen]].tolist()
+        text = tokens.text
+        return [text[s:e] for s, e in zip(starts, tokens.char_end[last].tolist(), strict=True)]
+
+    def text(self, mention: int) -> str:
+        tokens = self.tokens
+        return tokens.text[tokens.char_start[self.start[mention]] : tokens.char_end[self.end[mention] - 1]]
+
+    def members(self, coordination: int) -> list[int]:
+        tokens, first = self.tokens, self.head[coordination]
+        inside = np.arange(first, self.end[coordination])
+        found = self.at[inside[tokens.first_conjunct[inside] == first]]
+        return found[found >= 0].tolist()
+
+
+def turn_labels(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last token of each `Name:` that opens a line."""
+    word = tokens.capitalised & (tokens.group < 0)
+    runs_on = word & word[tokens.previous]
+    first = follow(np.where(runs_on, tokens.previous, tokens.index))
+    opens_line = tokens.starts_doc | (tokens.newlines_before > 0)
+    colon = tokens.word_in({":"})[tokens.next]
+    last = np.flatnonzero(word & colon & opens_line[first] & (tokens.index - first < 4))
+    return first[last], last
+
+
+def _proper_words(tokens: Tokens) -> np.ndarray:
+    """Words of names, including those that the tagger took for something else."""
+    named = tokens.entity_in("PERSON ORG GPE") & ~tokens.tag_in("DT IN CC POS")
+    bare = tokens.child("det poss amod") < 0
+    lone = tokens.dep_in(labels.ARGUMENT) & bare & tokens.tag_in("NN JJ RB FW UH VB")
+    opens = tokens.starts_sentence | tokens.tag_in(labels.PUNCTUATION)[tokens.previous]
+    proper = tokens.tag_in(labels.PROPER) | (tokens.capitalised & (named | (lone & ~opens)))
+    return proper & (tokens.group < 0)
+
+
+def _entity_starts(tokens: Tokens) -> np.ndarray:
+    return follow(np.where(tokens.inside_entity, tokens.previous, tokens.index))
+
+
+def _heads(tokens: Tokens, proper: np.ndarray) -> np.ndarray:
+    modifier = tokens.dep_in("compound nmod amod nummod quantmod det case punct")
+    noun = (tokens.tag_in(labels.NOUN) | proper) & ~modifier
+    # "The Obama administration said that he ...": a name may modify a common noun.
+    ends_name = proper & ~proper[tokens.next] & ~tokens.inside_entity[tokens.next]
+    modifying_name = ends_name & tokens.dep_in("compound nmod") & ~proper[tokens.head]
+    modifying_name &= ~tokens.tag_in("HYPH")[tokens.next]
+    quantifier = tokens.tag_in("CD DT JJ JJR JJS") & tokens.dep_in(
+        "nsubj nsubjpass dobj dative pobj"
+    )
+    quantifier &= ~tokens.word_in(lexicon.DEMONSTRATIVES) & ~tokens.entity_in("DATE TIME")
+    heads = noun | modifying_name | quantifier | (tokens.word_in(lexicon.ONES) & ~modifier)
+    heads &= tokens.by_form(lambda form: form[:1].isalnum())
+    # The parts of one name or hyphenated word are no mentions of their own.
+    entity_start = _entity_starts(tokens)
+    heads &= ~(proper & proper[tokens.governor] & (entity_start[tokens.governor] == entity_start) & (tokens.governor >= 0))
+    hyphen = tokens.word_in({"-"}) & (tokens.char_start == tokens.char_end[tokens.previous])
+    heads &= ~(hyphen[tokens.next] & (tokens.dep == tokens.dep[tokens.next]))
+    heads[turn_labels(tokens)[1]] = True
+    return heads | (tokens.group >= 0)
+
+
+def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """By token, as if it were a head: its phrase's start, its name's end and its phrase's end."""
+    index = tokens.index
+    first = tokens.child(tokens.dep_in(labels.PREMODIFIER) & (index < tokens.head))
+    start = np.where(first < 0, index, tokens.left_edge[first])
+    named = proper & ~tokens.dep_in("conj") & ~tokens.entity_in("DATE TIME")
+    start = np.where(named, np.minimum(start, _entity_starts(tokens)), start)
+    # The parser glues headings, speakers' labels and clauses onto a phrase.
+    opens = tokens.word_in({":", ";", "--", "—"})[tokens.previous] | (tokens.newlines_before > 1)
+    opens |= tokens.starts_sentence & ~tokens.inside_entity
+    start = np.maximum(start, np.maximum.accumulate(np.where(opens, index, 0)))
+    start = np.where(index - start > _LONGEST_PHRASE, index, np.minimum(start, index))
+    start = _skip_loose_punctuation(tokens, start)
+    start = np.where(tokens.group >= 0, index, start)
+
+    after = tokens.next
+    in_name = tokens.inside_entity & ~tokens.tag_in("POS , : -LRB- -RRB- `` ''")
+    in_name &= ~tokens.entity_in("DATE TIME") & ~(tokens.entity_in("PERSON") & tokens.tag_in("CC"))
+    numbered = tokens.dep_in("nummod") & (tokens.head == tokens.previous)
+    numbered &= ~tokens.word_in(lexicon.ONES)
+    extends = (in_name[after] & (proper | tokens.inside_entity)) | numbered[after]
+    last = np.minimum(follow(np.where(extends, after, index)), index + _LONGEST_NAME)
+    name_end = np.where(tokens.group >= 0, index, last) + 1
+
+    of_object = tokens.child("pobj")[tokens.child(tokens.word_in({"of"}) & (tokens.head == index - 1))]
+    of_object = np.where((of_object > index) & (of_object - index < 10), of_object, -1)
+    clause_words = running_count(tokens.tag_in("WDT WP , : -LRB-"))
+    of_object[clause_words[of_object + 1] > clause_words[index]] = -1
+    tail = follow(np.where(of_object < 0, index, of_object))
+    tail = np.where(tail - index > _LONGEST_PHRASE, index, tail)
+    return start, name_end, np.maximum(name_end, name_end[tail])
+
+
+def _skip_loose_punctuation(tokens: Tokens, start: np.ndarray) -> np.ndarray:
+    loose = tokens.tag_in(", . : -LRB- -RRB- '' `` HYPH NFP") & (tokens.next >= 0)
+    return np.minimum(follow(np.where(loose, tokens.next, tokens.index))[start], tokens.index)

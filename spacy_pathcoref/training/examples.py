@@ -1,0 +1,55 @@
+"""Labelled texts with their parses."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training.batchers import minibatch_by_words
+from tqdm import tqdm
+
+from ..bootstrap.parsing import digest
+from ..bundles import Bundle, replacing
+from ..corpora.docbin import read_docs
+from ..corpora.labels import LabelledText
+from ..errors import PathcorefError
+
+OUR_FACTORIES = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
+_BATCH_TOKENS = 40_000
+
+
+class Parsed(NamedTuple):
+    labels: LabelledText
+    doc: Doc
+    weight: float = 1.0
+
+
+def parse(texts: Sequence[LabelledText], nlp: Language, cache: Path | None = None) -> list[Parsed]:
+    """`cache` is a folder that keeps the parses for the next run."""
+    strings = [text.text for text in texts]
+    name = digest(nlp.meta["name"], nlp.meta["version"], strings)
+    stored = cache / f"{name}.spacy" if cache else None
+    if stored and stored.exists():
+        docs = list(read_docs(stored, nlp.vocab))
+    else:
+        ours = [n for n in nlp.pipe_names if nlp.get_pipe_meta(n).factory in OUR_FACTORIES]
+        parsed = nlp.pipe(strings, batch_size=16, disable=ours)
+        docs = list(tqdm(parsed, desc="Parsing", total=len(strings), disable=None, leave=False))
+        if stored:
+            with replacing(stored) as temporary:
+                DocBin(docs=docs).to_disk(temporary)
+    return [Parsed(*pair) for pair in zip(texts, docs, strict=True)]
+
+
+def in_batches(examples: Sequence[Parsed]) -> Iterator[list[Parsed]]:
+    return minibatch_by_words(examples, _BATCH_TOKENS, get_length=lambda example: len(example.doc))
+
+
+def require_enough(n_labels: int, fewest: int, what: str, base: Bundle | None) -> None:
+    if n_labels < fewest:
+        other_way = "" if base else ", or build on the shipped model with --base default"
+        raise PathcorefError(
+            f"Too little data: {n_labels} usable labels of {what}, and training needs {fewest}. "
+            f"Label more{other_way}."
+        )
