@@ -17,7 +17,9 @@ def load_settings(name: str, changes: Path | Settings | None = None) -> Settings
         for option, value in section.items():
             default = settings.get(key, {}).get(option)
             if default is None:
-                raise PathcorefError(f"{changes}: unknown setting {key}.{option}. See configs/{name}.")
+                raise PathcorefError(
+                    f"{changes}: unknown setting {key}.{option}. See configs/{name}."
+                )
             fits = type(value) is type(default) or (type(value), type(default)) == (int, float)
             if not fits or (type(value) in (int, float) and value < 0):
                 raise PathcorefError(

@@ -24,7 +24,9 @@ from .stages import STAGES
 def corpus_files(corpus: Path, out: Path) -> list[Path]:
     """A corpus's own README, LICENSE or SOURCES file is not part of it."""
     notes = ("README", "LICENSE", "LICENCE", "SOURCES")
-    files = [file.resolve() for file in list_files([corpus]) if file == corpus or file.stem not in notes]
+    files = [
+        file.resolve() for file in list_files([corpus]) if file == corpus or file.stem not in notes
+    ]
     if out.resolve().is_relative_to(corpus.resolve()):
         raise PathcorefError(f"{out} lies in the corpus {corpus}. Give a folder outside it.")
     if (out / META).exists() and not (out / "work").exists():
@@ -33,7 +35,12 @@ def corpus_files(corpus: Path, out: Path) -> list[Path]:
 
 
 def prepare(
-    files: list[Path], work: Path, settings: Settings, reading: Reading, runner: Runner, base: Path | None
+    files: list[Path],
+    work: Path,
+    settings: Settings,
+    reading: Reading,
+    runner: Runner,
+    base: Path | None,
 ) -> tuple[dict[str, Path], str]:
     """The parsed shards, and the parser's name."""
     meta = fast_pipeline(reading.pipeline).meta
@@ -79,7 +86,11 @@ def bootstrap(
 
 
 def count_shards(
-    shards: dict[str, Path], work: Path, settings: Settings, runner: Runner, base: Path | None = None
+    shards: dict[str, Path],
+    work: Path,
+    settings: Settings,
+    runner: Runner,
+    base: Path | None = None,
 ) -> WorkFolder:
     folder = WorkFolder.create(work, list(shards), settings, base)
     unread = [
@@ -102,14 +113,20 @@ def _lacks(folder: WorkFolder, tables: tuple[str, ...], shard: str) -> bool:
 
 def _merge(folder: WorkFolder, tables: tuple[str, ...], runner: Runner) -> None:
     parts = range(folder.n_parts)
-    waiting = [(t, part) for t in tables for part in parts if not folder.part_file(t, part).exists()]
+    waiting = [
+        (t, part) for t in tables for part in parts if not folder.part_file(t, part).exists()
+    ]
     runner.run(f"Merging {tables[0]}", folder.merge, waiting)
     for table in tables:
         if not folder.table_file(table).exists():
-            merging.join_parts([folder.part_file(table, p) for p in parts], folder.table_file(table))
+            merging.join_parts(
+                [folder.part_file(table, p) for p in parts], folder.table_file(table)
+            )
 
 
-def collect(folder: WorkFolder, source: dict[str, Any], base: Bundle | None, priors: Bundle) -> Bundle:
+def collect(
+    folder: WorkFolder, source: dict[str, Any], base: Bundle | None, priors: Bundle
+) -> Bundle:
     arrays = priors.only([PRIORS]).arrays
     totals = {}
     for name in COLUMNS:

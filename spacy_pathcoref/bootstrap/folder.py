@@ -55,7 +55,9 @@ class WorkFolder:
     base: Path | None  # tables whose counts are added
 
     @staticmethod
-    def create(root: Path, shards: list[str], settings: Settings, base: Path | None) -> "WorkFolder":
+    def create(
+        root: Path, shards: list[str], settings: Settings, base: Path | None
+    ) -> "WorkFolder":
         folder = WorkFolder(root, digest(sorted(shards)), len(shards), settings, base)
         with replacing(folder._merged / "shards.json") as temporary:
             srsly.write_json(temporary, sorted(shards))
@@ -88,7 +90,9 @@ class WorkFolder:
         try:
             for tokens in batches(read_docs(parses, Vocab())):
                 if missing := next(filter(None, map(missing_annotations, tokens.docs)), None):
-                    raise PathcorefError(f"{parses}: some Docs have no {missing[0]}. Parse all or none.")
+                    raise PathcorefError(
+                        f"{parses}: some Docs have no {missing[0]}. Parse all or none."
+                    )
                 pairs.append(observe_pairs(tokens))
                 triples.append(observe_triples(tokens))
                 n_words += len(tokens.text.split())
@@ -97,7 +101,9 @@ class WorkFolder:
         for name in RELATIONS:
             table = CountTable.merge([counts[name] for counts in triples])
             merging.write_counts(self.counts_file(name, shard), table)
-        columns: Any = dict(zip(Pairs._fields, map(np.concatenate, zip(*pairs, strict=True)), strict=True))
+        columns: Any = dict(
+            zip(Pairs._fields, map(np.concatenate, zip(*pairs, strict=True)), strict=True)
+        )
         with replacing(self.pairs_file(shard)) as temporary:
             np.savez(temporary, n_words=n_words, **columns)
 

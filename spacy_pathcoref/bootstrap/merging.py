@@ -29,7 +29,9 @@ def read_counts(path: Path) -> CountTable:
 def _slice(table: CountTable, part: int, n_parts: int) -> CountTable:
     bounds = [np.uint64(2**64 * edge // n_parts) for edge in (part, part + 1) if edge < n_parts]
     start, end = [*table.keys.searchsorted(bounds).tolist(), len(table.keys)][:2]
-    return CountTable(table.keys[start:end].astype(np.uint64), table.counts[start:end].astype(np.uint64))
+    return CountTable(
+        table.keys[start:end].astype(np.uint64), table.counts[start:end].astype(np.uint64)
+    )
 
 
 def merge_part(tables: Iterator[CountTable], part: int, n_parts: int) -> CountTable:

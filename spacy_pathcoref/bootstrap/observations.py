@@ -69,7 +69,9 @@ def observe_pairs(tokens: Tokens) -> Pairs:
     # "Ann and Bo lost their way" says nothing of Ann's number.
     coordinated = np.zeros(len(tokens.index), dtype=bool)
     coordinated[mentions.head[mentions.kind == COORDINATION]] = True
-    is_noun = np.isin(mentions.kind[noun], (NAME, COMMON)) & (mentions.group[pronoun] <= lexicon.PLUR)
+    is_noun = np.isin(mentions.kind[noun], (NAME, COMMON)) & (
+        mentions.group[pronoun] <= lexicon.PLUR
+    )
     is_earlier_pronoun = (mentions.kind[noun] == PRONOUN) & (noun < pronoun)
     wanted = (is_noun | is_earlier_pronoun) & ~coordinated[mentions.head[noun]]
     noun, pronoun = noun[wanted], pronoun[wanted]

@@ -37,9 +37,13 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:20]
 
 
-def parse_corpus(files: list[Path], work: Path, reading: Reading, runner: Runner) -> dict[str, Path]:
+def parse_corpus(
+    files: list[Path], work: Path, reading: Reading, runner: Runner
+) -> dict[str, Path]:
     """The parsed DocBins by shard name. Those that the corpus holds are used where they lie."""
-    groups = {work / "splits" / f"{_group_name(g, reading)}.json": g for g in _groups(files, reading)}
+    groups = {
+        work / "splits" / f"{_group_name(g, reading)}.json": g for g in _groups(files, reading)
+    }
     waiting = [(index, group) for index, group in groups.items() if not index.exists()]
     runner.run("Splitting", partial(_split, work, reading), waiting)
     shards = {name: work / path for index in groups for name, path in _read_index(index)}

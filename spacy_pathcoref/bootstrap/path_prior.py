@@ -115,7 +115,9 @@ def _ask(wordings: list[str]) -> Iterator[list[tuple[str, float]]]:
     tokenizer = AutoTokenizer.from_pretrained(LANGUAGE_MODEL)
     model = AutoModelForMaskedLM.from_pretrained(LANGUAGE_MODEL).eval()
     encoder, head = model.roberta, model.lm_head
-    choices = [tokenizer.convert_tokens_to_ids([f"Ġ{w}" for w in ws]) for ws in (_POSSESSIVES, _OBJECTS)]
+    choices = [
+        tokenizer.convert_tokens_to_ids([f"Ġ{w}" for w in ws]) for ws in (_POSSESSIVES, _OBJECTS)
+    ]
     # Only these words' scores are needed, and scoring all costs as much as the encoder.
     rows = torch.tensor(choices).ravel()
     weight, bias = head.decoder.weight[rows].clone(), head.decoder.bias[rows].clone()
@@ -132,7 +134,10 @@ def _ask(wordings: list[str]) -> Iterator[list[tuple[str, float]]]:
             shares = scores.softmax(dim=-1).numpy()  # wording, subject, possessive or object, word
             agreeing = (shares[:, 0, :, 0] + shares[:, 1, :, 1]) / 2
             progress.update(len(batch))
-            yield [(w, round(float(agreeing[i, int(w.endswith(_MASK))]), 4)) for i, w in enumerate(batch)]
+            yield [
+                (w, round(float(agreeing[i, int(w.endswith(_MASK))]), 4))
+                for i, w in enumerate(batch)
+            ]
 
 
 def fit_prior(shares: dict[Frame, float]) -> CountTable:

@@ -85,7 +85,10 @@ def with_published(tables: Bundle, folder: Path) -> Bundle:
         ]
     )
     arrays = CountTable(merged.keys, merged.counts.astype(np.uint32)).arrays("gender")
-    totals = {**tables.meta["totals"], "gender": tables.meta["totals"]["gender"] + int(rows.sum() + rows[lone].sum())}
+    totals = {
+        **tables.meta["totals"],
+        "gender": tables.meta["totals"]["gender"] + int(rows.sum() + rows[lone].sum()),
+    }
     sources = [*tables.meta["sources"], {"gender": "Bergsma & Lin 2006, CC BY 3.0"}]
     meta = {**tables.meta, "totals": totals, "sources": sources}
     return Bundle("tables", meta, {**tables.arrays, **arrays})

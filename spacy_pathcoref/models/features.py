@@ -69,7 +69,9 @@ class Choices:
         return Choices(queries, Features(0), Features(0), nothing, nothing)
 
 
-def softmax(pairs: np.ndarray, query_of: np.ndarray, options: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def softmax(
+    pairs: np.ndarray, query_of: np.ndarray, options: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Probabilities over each query's pairs and options. Scores are small enough for float64."""
     pair_odds = np.exp(np.minimum(pairs, 300), dtype=np.float64)
     option_odds = np.exp(np.minimum(options, 300), dtype=np.float64)
@@ -77,7 +79,9 @@ def softmax(pairs: np.ndarray, query_of: np.ndarray, options: np.ndarray) -> tup
     return pair_odds / total[query_of], option_odds / total[:, None]
 
 
-def ranked(scores: np.ndarray, query_of: np.ndarray, n_queries: int, keep: np.ndarray | None = None) -> tuple[np.ndarray, list[int]]:
+def ranked(
+    scores: np.ndarray, query_of: np.ndarray, n_queries: int, keep: np.ndarray | None = None
+) -> tuple[np.ndarray, list[int]]:
     """The kept pairs by query and falling score, and where each query's begin and end."""
     pairs = np.arange(len(scores)) if keep is None else np.flatnonzero(keep)
     pairs = pairs[np.lexsort((-scores[pairs], query_of[pairs]))]

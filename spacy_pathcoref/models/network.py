@@ -80,14 +80,23 @@ class Network:
         hidden += self.weights["hidden_bias"]
         return relu(hidden) @ self.weights["out"]
 
-    def scores(self, choices: Choices, edit: Callable[[str, Inputs], Inputs] | None = None) -> tuple[np.ndarray, np.ndarray]:
+    def scores(
+        self, choices: Choices, edit: Callable[[str, Inputs], Inputs] | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """By pair, and by query and option. `edit` may change each part's inputs first."""
         inputs = [self.inputs(part, getattr(choices, part)) for part in PARTS]
         edited = map(edit, PARTS, inputs) if edit else inputs
         queries, items, pairs = map(self.encode, PARTS, edited)
         return self.combine(queries, items, pairs, choices.query_of, choices.item_of)
 
-    def combine(self, queries: np.ndarray, items: np.ndarray, pairs: np.ndarray, query_of: np.ndarray, item_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def combine(
+        self,
+        queries: np.ndarray,
+        items: np.ndarray,
+        pairs: np.ndarray,
+        query_of: np.ndarray,
+        item_of: np.ndarray,
+    ) -> tuple[np.ndarray, np.ndarray]:
         pairs += np.ascontiguousarray(queries[:, : self.width]).take(query_of, axis=0)
         pairs += items.take(item_of, axis=0)
         options = relu(queries[:, self.width :]) @ self.weights["options"]

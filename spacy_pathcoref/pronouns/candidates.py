@@ -32,7 +32,9 @@ class CandidateFinder:
         single = ~mentions.plural | name
         person = single & ((human > 0.15) | tokens.entity_in("PERSON")[head])
         agent = tokens.dep_in(labels.SUBJECT)[head]
-        they = mentions.plural | (gender[:, lexicon.PLUR] > 0.2) | (~name & person) | (agent & ~person)
+        they = (
+            mentions.plural | (gender[:, lexicon.PLUR] > 0.2) | (~name & person) | (agent & ~person)
+        )
         fits = np.stack([person, person, single & (gender[:, lexicon.NEUT] > 0.08), they])
         return fits & (mentions.kind != PRONOUN) & ~tokens.entity_in("DATE TIME")[head]
 
@@ -67,7 +69,9 @@ class CandidateFinder:
             places = np.flatnonzero(groups == group)
             for pool, before, after in self._pools[group]:
                 at = pool.searchsorted(pronouns[places])
-                which, row = expand_ranges(np.maximum(at - before, 0), np.minimum(at + after, len(pool)))
+                which, row = expand_ranges(
+                    np.maximum(at - before, 0), np.minimum(at + after, len(pool))
+                )
                 found.append(places[which] * len(mentions) + pool[row])
         place, candidate = np.divmod(np.unique(np.concatenate(found)), max(len(mentions), 1))
         pronoun = pronouns[place]

@@ -21,7 +21,9 @@ def chunks(pronouns: np.ndarray) -> Iterator[np.ndarray]:
     return (pronouns[start : start + _CHUNK] for start in range(0, len(pronouns), _CHUNK))
 
 
-def link_scores(candidates: np.ndarray, query_of: np.ndarray, pairs: np.ndarray, options: np.ndarray) -> LinkScores:
+def link_scores(
+    candidates: np.ndarray, query_of: np.ndarray, pairs: np.ndarray, options: np.ndarray
+) -> LinkScores:
     """From raw scores to the links that are worth following."""
     pairs, options = softmax(pairs, query_of, options)
     kept, bounds = ranked(pairs, query_of, len(options), pairs > SMALLEST_LINK)
@@ -48,7 +50,9 @@ class DefaultModel:
     def resolve(self, scene: Scene, threshold: float = 0.0) -> list[Link]:
         links: dict[int, Link] = {}
         if len(scene.pronouns):
-            links = decide(EntityRanking(scene, self._link_scores(scene), self.entity_network), threshold)
+            links = decide(
+                EntityRanking(scene, self._link_scores(scene), self.entity_network), threshold
+            )
         deictic = (link for _, link in speaker_links(scene, links, self.rule_precision))
         return [*links.values(), *(link for link in deictic if link.confidence >= threshold)]
 
@@ -72,8 +76,13 @@ class DefaultModel:
 
 def _effects(network: Network, choices: Choices, step: str) -> list[dict[str, float]]:
     columns = {f"{step} score": network.scores(choices)[0]}
-    columns |= {f"{step}: {family}": pairs for family, (pairs, _) in network.effects(choices).items()}
-    return [dict(zip(columns, row, strict=True)) for row in np.transpose(list(columns.values())).tolist()]
+    columns |= {
+        f"{step}: {family}": pairs for family, (pairs, _) in network.effects(choices).items()
+    }
+    return [
+        dict(zip(columns, row, strict=True))
+        for row in np.transpose(list(columns.values())).tolist()
+    ]
 
 
 def decide(ranking: EntityRanking, threshold: float) -> dict[int, Link]:
@@ -83,14 +92,24 @@ def decide(ranking: EntityRanking, threshold: float) -> dict[int, Link]:
     return links
 
 
-def _decide_one(pronoun: int, beliefs: list[Belief], ranking: EntityRanking, links: dict[int, Link], threshold: float) -> Link:
+def _decide_one(
+    pronoun: int,
+    beliefs: list[Belief],
+    ranking: EntityRanking,
+    links: dict[int, Link],
+    threshold: float,
+) -> Link:
     options = {~entity: probability for probability, entity, _, _ in beliefs if entity < 0}
     entities = [belief for belief in beliefs if belief.entity >= 0]
-    candidates = [Choice(b.referent, b.antecedent, b.probability) for b in entities if b.referent >= 0]
+    candidates = [
+        Choice(b.referent, b.antecedent, b.probability) for b in entities if b.referent >= 0
+    ]
     pleonastic = options.get(PLEONASTIC, 0.0)
     nothing = pleonastic + options[NOUNLESS]
     if not entities or entities[0].probability < max(nothing, threshold):
-        if pleonastic >= max(options[NOUNLESS], options[MISSING], threshold, *(c.probability for c in candidates)):
+        if pleonastic >= max(
+            options[NOUNLESS], options[MISSING], threshold, *(c.probability for c in candidates)
+        ):
             return Link(pronoun, "pleonastic", pleonastic, candidates=candidates)
         return Link(pronoun, "unresolved", nothing, candidates=candidates)
     probability, entity, referent, antecedent = entities[0]
@@ -101,7 +120,9 @@ def _decide_one(pronoun: int, beliefs: list[Belief], ranking: EntityRanking, lin
     return Link(pronoun, kind, probability, antecedent, referent, entity, members, candidates)
 
 
-def speaker_links(scene: Scene, links: dict[int, Link], precision: dict[str, float]) -> Iterator[tuple[str, Link]]:
+def speaker_links(
+    scene: Scene, links: dict[int, Link], precision: dict[str, float]
+) -> Iterator[tuple[str, Link]]:
     """I and you, each with the rule that found its speaker or addressee."""
     mentions, speech = scene.mentions, scene.speech
     deictic = np.flatnonzero(np.isin(mentions.group, (lexicon.SPEAKER, lexicon.ADDRESSEE)))
@@ -110,7 +131,11 @@ def speaker_links(scene: Scene, links: dict[int, Link], precision: dict[str, flo
         if number < 0:
             continue
         said = speech.utterances[number]
-        party, rule = (said.speaker, said.speaker_rule) if group == lexicon.SPEAKER else (said.addressee, said.addressee_rule)
+        party, rule = (
+            (said.speaker, said.speaker_rule)
+            if group == lexicon.SPEAKER
+            else (said.addressee, said.addressee_rule)
+        )
         if party < 0:
             continue
         referent, entity, confidence = party, int(scene.entity[party]), precision[rule]
@@ -119,4 +144,7 @@ def speaker_links(scene: Scene, links: dict[int, Link], precision: dict[str, flo
             confidence *= links[party].confidence
         if referent >= 0 and mentions.group[referent] < 0:
             choice = Choice(referent, party, confidence)
-            yield rule, Link(pronoun, "deictic", confidence, party, referent, entity, candidates=[choice])
+            yield (
+                rule,
+                Link(pronoun, "deictic", confidence, party, referent, entity, candidates=[choice]),
+            )

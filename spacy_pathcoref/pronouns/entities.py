@@ -144,15 +144,25 @@ def _descriptions(
         noun = words[heads[mention]]
         called, fitting = {}, {}
         for other in reversed(recent):
-            if sentences[mention] - sentences[other] > _DESCRIPTION_SENTENCES or docs[other] != docs[mention]:
+            if (
+                sentences[mention] - sentences[other] > _DESCRIPTION_SENTENCES
+                or docs[other] != docs[mention]
+            ):
                 break
             name, phrase = names[other], phrases[other]
-            if sentences[other] == sentences[mention] and tokens.clause[heads[other]] == tokens.clause[heads[mention]]:
+            if (
+                sentences[other] == sentences[mention]
+                and tokens.clause[heads[other]] == tokens.clause[heads[mention]]
+            ):
                 continue
-            if noun in (phrase.title, words[predicate[other]]) or (noun == phrase.last and not name.person):
+            if noun in (phrase.title, words[predicate[other]]) or (
+                noun == phrase.last and not name.person
+            ):
                 called[entity_of[other]] = other
             elif (noun in lexicon.PLACE_NOUNS and name.place) or (
-                noun in lexicon.GENERAL_ORGANISATION_NOUNS and organisation[other] and not name.person
+                noun in lexicon.GENERAL_ORGANISATION_NOUNS
+                and organisation[other]
+                and not name.person
             ):
                 fitting[entity_of[other]] = other
         if len(called or fitting) == 1:

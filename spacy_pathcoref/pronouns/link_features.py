@@ -29,7 +29,12 @@ def pronoun_form(scene: Scene, heads: np.ndarray) -> np.ndarray:
     """ "He" and "she" are one symbol, so that what is learnt of either serves both."""
     tokens = scene.tokens
     group = np.maximum(tokens.group[heads], lexicon.FEM)
-    return combine(group, tokens.reflexive[heads], tokens.dep_in("poss")[heads], tokens.dep_in(labels.SUBJECT)[heads])
+    return combine(
+        group,
+        tokens.reflexive[heads],
+        tokens.dep_in("poss")[heads],
+        tokens.dep_in(labels.SUBJECT)[heads],
+    )
 
 
 class LinkFeatures:
@@ -68,8 +73,20 @@ class LinkFeatures:
 
     @cached_property
     def _children(self) -> dict[str, np.ndarray]:
-        names = ("acomp attr oprd", "ccomp xcomp advcl", "relcl acl", "mark aux", "dobj", "prep agent", "appos", "conj")
-        return {name.split()[0]: self.tokens.child(name, last=name.startswith("ccomp")) for name in names}
+        names = (
+            "acomp attr oprd",
+            "ccomp xcomp advcl",
+            "relcl acl",
+            "mark aux",
+            "dobj",
+            "prep agent",
+            "appos",
+            "conj",
+        )
+        return {
+            name.split()[0]: self.tokens.child(name, last=name.startswith("ccomp"))
+            for name in names
+        }
 
     @cached_property
     def _counts(self) -> dict[str, np.ndarray]:
@@ -94,20 +111,26 @@ class LinkFeatures:
         head = self.mentions.head[mention]
         first = tokens.sentence_starts[tokens.sentence[head]]
         clause, parent = tokens.clause[head], tokens.head[tokens.first_conjunct[head]]
-        before, after = tokens.previous[self.mentions.start[mention]], tokens.next[self.mentions.end[mention] - 1]
+        before, after = (
+            tokens.previous[self.mentions.start[mention]],
+            tokens.next[self.mentions.end[mention] - 1],
+        )
         brackets = self._counts["brackets"]
         numbers = {
             "role.position": damped(self.mentions.start[mention] - first, 60),
             "role.main_clause": tokens.head[tokens.first_conjunct[clause]] < 0,
             "role.opens_paragraph": tokens.starts_doc[first] | (tokens.newlines_before[first] > 1),
-            "role.in_brackets": brackets[head] > brackets[tokens.previous[first]] * ~tokens.starts_doc[first],
+            "role.in_brackets": brackets[head]
+            > brackets[tokens.previous[first]] * ~tokens.starts_doc[first],
             "role.no_verb": ~tokens.tag_in(labels.VERB)[clause],
             "speech.quoted": scene.speech.quote_of[head] >= 0,
             "words.slot_vector": self.vectors[scene.slots[0][mention]],
         }
         symbols = {
             "role.dep": tokens.dep[head],
-            "role.parent": combine(tokens.dep[tokens.first_conjunct[head]], tokens.dep[tokens.governor[head]]),
+            "role.parent": combine(
+                tokens.dep[tokens.first_conjunct[head]], tokens.dep[tokens.governor[head]]
+            ),
             "role.clause": combine(tokens.dep[clause], tokens.tag[clause]),
             "role.clause_marker": tokens.word_hash[self._children["mark"][clause]],
             "role.tag_before": tokens.tag[before],
@@ -131,18 +154,30 @@ class LinkFeatures:
         for _ in range(9):
             ahead.append(tokens.next[ahead[-1]])
         following = np.stack(ahead, axis=1)
-        cue = tokens.word_in(lexicon.CLAUSE_OPENERS)[following] & (tokens.sentence[following] == tokens.sentence[head, None])
+        cue = tokens.word_in(lexicon.CLAUSE_OPENERS)[following] & (
+            tokens.sentence[following] == tokens.sentence[head, None]
+        )
         cue_place = np.where(cue.any(axis=1), cue.argmax(axis=1), -1)
         doc_start = mentions.doc.searchsorted(mentions.doc[pronouns])
-        recent = np.maximum(mentions.sentence.searchsorted(mentions.sentence[pronouns] - 1), doc_start)
+        recent = np.maximum(
+            mentions.sentence.searchsorted(mentions.sentence[pronouns] - 1), doc_start
+        )
         counts, slot = self._counts, scene.slots[0][pronouns]
         features.numbers |= {
             "gender.feminine": group == lexicon.FEM,
             "distance.into_text": damped(pronouns - doc_start, 40),
-            "salience.persons_nearby": damped(counts["persons"][pronouns] - counts["persons"][recent], 6),
-            "salience.agreeing_nearby": damped(counts["agreeing"][group, pronouns] - counts["agreeing"][group, recent], 10),
-            "salience.agreeing_so_far": damped(counts["agreeing"][group, pronouns] - counts["agreeing"][group, doc_start], 6),
-            "salience.pronouns_nearby": damped(counts["pronouns"][group, pronouns] - counts["pronouns"][group, recent], 6),
+            "salience.persons_nearby": damped(
+                counts["persons"][pronouns] - counts["persons"][recent], 6
+            ),
+            "salience.agreeing_nearby": damped(
+                counts["agreeing"][group, pronouns] - counts["agreeing"][group, recent], 10
+            ),
+            "salience.agreeing_so_far": damped(
+                counts["agreeing"][group, pronouns] - counts["agreeing"][group, doc_start], 6
+            ),
+            "salience.pronouns_nearby": damped(
+                counts["pronouns"][group, pronouns] - counts["pronouns"][group, recent], 6
+            ),
             "mi.pronoun_in_own_slot": scene.evidence.association.mi(slot, tokens.node_hash[head]),
             "forward.next_noun": self._next_noun_agreement(pronouns),
             "words.predicate_vector": self.vectors[tokens.node_hash[predicate]],
@@ -150,14 +185,21 @@ class LinkFeatures:
         features.symbols |= {
             "role.form": pronoun_form(scene, head),
             "role.predicate": combine(tokens.tag[predicate], tokens.dep[predicate]),
-            "role.complement": combine(tokens.dep[complement], tokens.word_hash[tokens.left_edge[complement]]),
-            "role.predicate_complement": combine(tokens.dep[of_predicate], tokens.tag[tokens.left_edge[of_predicate]]),
-            "role.cue": tokens.word_hash[following[np.arange(len(head)), cue_place]] * (cue_place >= 0),
+            "role.complement": combine(
+                tokens.dep[complement], tokens.word_hash[tokens.left_edge[complement]]
+            ),
+            "role.predicate_complement": combine(
+                tokens.dep[of_predicate], tokens.tag[tokens.left_edge[of_predicate]]
+            ),
+            "role.cue": tokens.word_hash[following[np.arange(len(head)), cue_place]]
+            * (cue_place >= 0),
             "role.cue_place": cue_place + 1,
             "role.second_tag_after": tokens.tag[ahead[1]],
             "words.predicate": tokens.lemma_hash[predicate],
             "words.second_after": tokens.word_hash[ahead[1]],
-            "words.sentence_opener": tokens.word_hash[tokens.sentence_starts[tokens.sentence[head]]],
+            "words.sentence_opener": tokens.word_hash[
+                tokens.sentence_starts[tokens.sentence[head]]
+            ],
             "words.higher_verb": tokens.lemma_hash[tokens.clause[verb]],
         }
         return features
@@ -189,15 +231,25 @@ class LinkFeatures:
         features.symbols |= {
             "noun.kind": combine(kind, tokens.tag[head]),
             "noun.entity": tokens.entity[head],
-            "noun.determiner": np.where(tokens.dep_in("poss")[determiner], tokens.tag[determiner].astype(np.uint64), tokens.word_hash[determiner]),
+            "noun.determiner": np.where(
+                tokens.dep_in("poss")[determiner],
+                tokens.tag[determiner].astype(np.uint64),
+                tokens.word_hash[determiner],
+            ),
             "noun.preposition": tokens.word_hash[children["prep"][head]],
-            "words.head": np.where(is_pronoun, pronoun_form(scene, head), tokens.lemma_hash[head] * (kind != NAME)),
+            "words.head": np.where(
+                is_pronoun, pronoun_form(scene, head), tokens.lemma_hash[head] * (kind != NAME)
+            ),
         }
         return features
 
     def _distances(self, pronoun: np.ndarray, candidate: np.ndarray) -> dict[str, np.ndarray]:
         tokens, mentions, counts = self.tokens, self.mentions, self._counts
-        here, there, group = mentions.head[pronoun], mentions.head[candidate], mentions.group[pronoun]
+        here, there, group = (
+            mentions.head[pronoun],
+            mentions.head[candidate],
+            mentions.group[pronoun],
+        )
         sentences = mentions.sentence[pronoun] - mentions.sentence[candidate]
         low, high = np.minimum(candidate, pronoun) + 1, np.maximum(candidate, pronoun)
         stride = counts["agreeing"].shape[1]
@@ -239,7 +291,8 @@ class LinkFeatures:
 
         return {
             "syntax.subject": there == subject,
-            "syntax.names_subject": (own == entity[mentions.widest_at[subject]]) & (subject != here),
+            "syntax.names_subject": (own == entity[mentions.widest_at[subject]])
+            & (subject != here),
             "syntax.higher_subject": there == tokens.subject[higher],
             "syntax.higher_object": there == self._children["dobj"][higher],
             "syntax.names_object": own == entity[mentions.at[self._children["dobj"][clause]]],
@@ -250,10 +303,16 @@ class LinkFeatures:
             "syntax.commands": covers(parent, here),
             "syntax.commanded": covers(tokens.head[here], there),
             "syntax.parallel_role": tokens.dep[here] == tokens.dep[there],
-            "syntax.parallel_parent": tokens.lemma_hash[tokens.governor[here]] == tokens.lemma_hash[governor],
+            "syntax.parallel_parent": tokens.lemma_hash[tokens.governor[here]]
+            == tokens.lemma_hash[governor],
             "syntax.parallel_slot": scene.slots[0][pronoun] == scene.slots[0][candidate],
-            "syntax.parallel_verb": (tokens.lemma_hash[clause] == tokens.lemma_hash[tokens.clause[there]]) & (tokens.sentence[there] != sentence),
-            "syntax.rival_subject": (subject != here) & (subject != there) & (tokens.group[subject] == tokens.group[here]),
+            "syntax.parallel_verb": (
+                tokens.lemma_hash[clause] == tokens.lemma_hash[tokens.clause[there]]
+            )
+            & (tokens.sentence[there] != sentence),
+            "syntax.rival_subject": (subject != here)
+            & (subject != there)
+            & (tokens.group[subject] == tokens.group[here]),
             "speech.same_utterance": speech.utterance_of[here] == speech.utterance_of[there],
             "speech.speaker": own == entity[speech.speaker_of[here]],
             "speech.addressee": own == entity[speech.addressee_of[here]],
@@ -267,7 +326,10 @@ class LinkFeatures:
         personal = group <= lexicon.FEM
         opposite = scene.entity_gender[candidate, 1 - np.minimum(group, 1)] * personal
         head = self.mentions.head[candidate]
-        male, female = (self.tokens.lemma_in(nouns)[head] for nouns in (lexicon.MALE_NOUNS, lexicon.FEMALE_NOUNS))
+        male, female = (
+            self.tokens.lemma_in(nouns)[head]
+            for nouns in (lexicon.MALE_NOUNS, lexicon.FEMALE_NOUNS)
+        )
         is_noun = self.mentions.kind[candidate] != PRONOUN
         best = np.zeros(query_of.max(initial=0) + 1)
         np.maximum.at(best, query_of, entity * is_noun * (candidate < knowledge.pronoun))
@@ -281,7 +343,9 @@ class LinkFeatures:
             "gender.number_agrees": self.mentions.plural[candidate] == (group == lexicon.PLUR),
         }
 
-    def _add_paths(self, pairs: Features, queries: Features, knowledge: Knowledge, query_of: np.ndarray) -> None:
+    def _add_paths(
+        self, pairs: Features, queries: Features, knowledge: Knowledge, query_of: np.ndarray
+    ) -> None:
         paths, counts = knowledge.paths, knowledge.path_counts
         prior = knowledge.language_model
         log_odds = logit(counts.estimates(prior)).clip(-5, 5)
@@ -289,7 +353,9 @@ class LinkFeatures:
         backward = ~paths.forward
         pairs.numbers |= {
             "path.levels": knowledge.by_pair(by_path * backward[:, None]),
-            "path.agreement": knowledge.by_pair(backward * (counts.same[:, CATEGORY] + 1) / (counts.total[:, CATEGORY] + 2)),
+            "path.agreement": knowledge.by_pair(
+                backward * (counts.same[:, CATEGORY] + 1) / (counts.total[:, CATEGORY] + 2)
+            ),
             "prior.language_model": knowledge.by_pair(np.nan_to_num(prior)),
             "forward.coreference": knowledge.by_pair(paths.forward * (log_odds[:, EXACT] + 5)),
             "syntax.path_rise": knowledge.by_pair(paths.up),

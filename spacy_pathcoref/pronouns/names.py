@@ -43,7 +43,9 @@ class NameBook:
             if len(words) > 1:
                 recent = recent + self._bearers[words[-1]][-_RECENT_BEARERS:]
             fitting = [bearer for bearer in recent if _same(bearer, name)]
-            known = max(reversed(fitting), key=lambda bearer: _preference(bearer, name), default=name)
+            known = max(
+                reversed(fitting), key=lambda bearer: _preference(bearer, name), default=name
+            )
             if len(words) > 1:
                 self._exact[name.title, words] = known
         if len(words) > len(known.words):
@@ -58,7 +60,9 @@ class NameBook:
         for key in keys:
             bearers = self._bearers[key]
             if not bearers or bearers[-1] is not known:
-                bearers[-_RECENT_BEARERS:] = [b for b in bearers[-_RECENT_BEARERS:] if b is not known] + [known]
+                bearers[-_RECENT_BEARERS:] = [
+                    b for b in bearers[-_RECENT_BEARERS:] if b is not known
+                ] + [known]
         return known.entity
 
 

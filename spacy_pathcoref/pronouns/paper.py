@@ -31,8 +31,12 @@ def find_candidates(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     here = mentions.head[pronoun]
     other_pronoun = (kind == PRONOUN) & (mentions.group[candidate] != group)
     plural_noun = mentions.plural[candidate] & (kind != NAME) & (group != lexicon.PLUR)
-    male, female = (tokens.lemma_in(nouns)[there] for nouns in (lexicon.MALE_NOUNS, lexicon.FEMALE_NOUNS))
-    other_sex = (kind == COMMON) & ((male & (group == lexicon.FEM)) | (female & (group == lexicon.MASC)))
+    male, female = (
+        tokens.lemma_in(nouns)[there] for nouns in (lexicon.MALE_NOUNS, lexicon.FEMALE_NOUNS)
+    )
+    other_sex = (kind == COMMON) & (
+        (male & (group == lexicon.FEM)) | (female & (group == lexicon.MASC))
+    )
     is_object = tokens.dep_in("dobj dative")[here] & ~tokens.reflexive[here]
     own_subject = is_object & (tokens.subject[tokens.head[here]] == there)
     distant = tokens.reflexive[here] & (mentions.sentence[candidate] != mentions.sentence[pronoun])
@@ -50,7 +54,9 @@ def paper_features(scene: Scene, query_of: np.ndarray, candidate: np.ndarray) ->
     counts = knowledge.path_counts
     coreference, seen = counts.estimates(), counts.total[:, CATEGORY] >= _MIN_PAIRS
     _, word, frequency = np.unique(
-        combine(mentions.doc, tokens.lemma_hash[mentions.head]), return_inverse=True, return_counts=True
+        combine(mentions.doc, tokens.lemma_hash[mentions.head]),
+        return_inverse=True,
+        return_counts=True,
     )
     last = query_of.searchsorted(query_of, side="right")
     subject = tokens.dep_in(labels.SUBJECT)
@@ -58,7 +64,11 @@ def paper_features(scene: Scene, query_of: np.ndarray, candidate: np.ndarray) ->
     same_sentence = mentions.sentence[pronoun] == mentions.sentence[candidate]
     possessive = tokens.dep_in("poss")[here]
     they = mentions.group[pronoun] == lexicon.PLUR
-    gender = np.where(they & mentions.plural[candidate] & (kind != NAME), np.maximum(knowledge.gender, 0.9), knowledge.gender)
+    gender = np.where(
+        they & mentions.plural[candidate] & (kind != NAME),
+        np.maximum(knowledge.gender, 0.9),
+        knowledge.gender,
+    )
     quotes = running_count(tokens.word_in(lexicon.DOUBLE_QUOTES))
     numbers = {
         "distance.same_sentence": same_sentence,
@@ -66,30 +76,43 @@ def paper_features(scene: Scene, query_of: np.ndarray, candidate: np.ndarray) ->
         "distance.tokens": np.log1p(here - there),
         "distance.candidates": np.log(last - np.arange(len(last))),
         "distance.across_quotation_mark": (quotes[here] - quotes[there]) % 2,
-        "frequency.head_word": np.log(np.minimum(frequency[word[candidate]], 20)) * (kind != PRONOUN),
+        "frequency.head_word": np.log(np.minimum(frequency[word[candidate]], 20))
+        * (kind != PRONOUN),
         "role.subject": subject[there],
         "role.main_subject": subject[there] & (tokens.head[tokens.head[there]] < 0),
         "role.object": tokens.dep_in("dobj dative")[there],
         "role.possessor": tokens.dep_in("poss")[there],
         "role.under_noun": (tokens.preposition[there] >= 0) & tokens.tag_in(labels.NOUN)[governor],
         "role.modifier_or_predicate": tokens.dep_in("compound nmod attr appos npadvmod")[there],
-        "role.conjunct": (kind != COORDINATION) & (tokens.dep_in("conj")[there] | (mentions.widest_at[there] != candidate)),
-        "role.governs_clause": (there == tokens.subject[clause]) | (there == tokens.subject[tokens.clause[clause]]),
+        "role.conjunct": (kind != COORDINATION)
+        & (tokens.dep_in("conj")[there] | (mentions.widest_at[there] != candidate)),
+        "role.governs_clause": (there == tokens.subject[clause])
+        | (there == tokens.subject[tokens.clause[clause]]),
         "form.pronoun": kind == PRONOUN,
         "form.name": kind == NAME,
         "form.number_disagrees": they & ~mentions.plural[candidate],
         "parallel.role": tokens.dep[here] == tokens.dep[there],
-        "parallel.parent_word": (tokens.lemma_hash[tokens.governor[here]] == tokens.lemma_hash[governor]) & (tokens.governor[here] != governor),
-        "parallel.pronoun_in_its_modifier": (tokens.right_edge[there] >= here) & (kind != COORDINATION) & ~possessive,
-        "parallel.same_clause": (tokens.clause[there] == clause) & ~possessive & ~tokens.reflexive[here],
-        "parallel.reflexive_subject": tokens.reflexive[here] & ((there == tokens.subject[clause]) | (there == tokens.head[here])),
+        "parallel.parent_word": (
+            tokens.lemma_hash[tokens.governor[here]] == tokens.lemma_hash[governor]
+        )
+        & (tokens.governor[here] != governor),
+        "parallel.pronoun_in_its_modifier": (tokens.right_edge[there] >= here)
+        & (kind != COORDINATION)
+        & ~possessive,
+        "parallel.same_clause": (tokens.clause[there] == clause)
+        & ~possessive
+        & ~tokens.reflexive[here],
+        "parallel.reflexive_subject": tokens.reflexive[here]
+        & ((there == tokens.subject[clause]) | (there == tokens.head[here])),
         "gender.probability": gender * (kind != PRONOUN),
         "gender.log_probability": np.log(np.maximum(gender, 0.01)),
         "mi.noun_in_pronoun_slot": knowledge.noun_in_pronoun_slot,
         "mi.pronoun_in_noun_slot": knowledge.pronoun_in_noun_slot,
         "path.coreferent": knowledge.by_pair(seen & (coreference[:, EXACT] >= _COREFERENT)),
         "path.non_coreferent": knowledge.by_pair(seen & (coreference[:, EXACT] <= _NON_COREFERENT)),
-        "path.non_coreferent_category": knowledge.by_pair(seen & (coreference[:, CATEGORY] <= _NON_COREFERENT)),
+        "path.non_coreferent_category": knowledge.by_pair(
+            seen & (coreference[:, CATEGORY] <= _NON_COREFERENT)
+        ),
     }
     return Features(len(candidate), numbers)
 
@@ -151,4 +174,12 @@ def _link(pronoun: int, choices: dict[int, Choice], threshold: float) -> Link:
         doubt = 1 - sum(choice.probability for choice in candidates)
         return Link(pronoun, "unresolved", max(doubt, 0.0), candidates=candidates)
     referent, antecedent, confidence = candidates[0]
-    return Link(pronoun, "anaphoric", confidence, antecedent, referent, next(iter(choices)), candidates=candidates)
+    return Link(
+        pronoun,
+        "anaphoric",
+        confidence,
+        antecedent,
+        referent,
+        next(iter(choices)),
+        candidates=candidates,
+    )

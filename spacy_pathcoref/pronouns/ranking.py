@@ -87,14 +87,18 @@ def context_features(scene: Scene) -> tuple[Features, Features]:
         "entity.subjects": damped(history.earlier_subjects, 10),
         "entity.just_after": damped(history.just_after, 10),
     }
-    items = Features(len(mentions) + 1, {name: np.append(column, 0) for name, column in numbers.items()})
+    items = Features(
+        len(mentions) + 1, {name: np.append(column, 0) for name, column in numbers.items()}
+    )
     return queries, items
 
 
 class EntityRanking:
     """Without a network, an entity's probability is the sum of its links'."""
 
-    def __init__(self, scene: Scene, links: LinkScores, network: Network | None, *, record: bool = False) -> None:
+    def __init__(
+        self, scene: Scene, links: LinkScores, network: Network | None, *, record: bool = False
+    ) -> None:
         self.scene, self.links, self.network = scene, links, network
         self.beliefs: dict[int, list[Belief]] = {}  # by pronoun, the likeliest first
         self.members: dict[int, list[int]] = {}  # by the pronoun that starts a split plural
@@ -123,7 +127,9 @@ class EntityRanking:
         if network:
             queries, items = (
                 network.encode(part, network.inputs(part, features))
-                for part, features in zip(("queries", "items"), context_features(scene), strict=True)
+                for part, features in zip(
+                    ("queries", "items"), context_features(scene), strict=True
+                )
             )
             weights, _, bias = network.first_layers["pairs"]
             queries += bias
@@ -131,7 +137,9 @@ class EntityRanking:
         pronouns = zip(scene.pronouns.tolist(), links.options.tolist(), neighbours, strict=True)
         for place, (pronoun, options, near) in enumerate(pronouns):
             group, here = self._group[pronoun], heads[pronoun]
-            gathered = self._gather(pronoun, weighted[links.bounds[place] : links.bounds[place + 1]], options)
+            gathered = self._gather(
+                pronoun, weighted[links.bounds[place] : links.bounds[place + 1]], options
+            )
             before = previous[group] if docs[previous[group]] == docs[pronoun] else -1
             last, subject, thing, speaker = map(self._shares, (before, *near))
             flat: list[float] = []
@@ -157,7 +165,9 @@ class EntityRanking:
             rows = np.log(np.array(flat, dtype=np.float32).reshape(len(gathered), -1) + _OFFSETS)
             odds = [values[0] for _, values in gathered]
             if self.rows is not None:
-                self.rows.append((rows, [Belief(v[0], entity, v[3], v[4]) for entity, v in gathered]))
+                self.rows.append(
+                    (rows, [Belief(v[0], entity, v[3], v[4]) for entity, v in gathered])
+                )
             if network:
                 summed = rows @ weights
                 summed += items.take([values[3] for _, values in gathered], axis=0)
@@ -165,7 +175,10 @@ class EntityRanking:
                 odds = list(map(exp, network.finish(summed).tolist()))
             total = sum(odds)
             self.beliefs[pronoun] = beliefs = sorted(
-                [Belief(odd / total, entity, v[3], v[4]) for odd, (entity, v) in zip(odds, gathered, strict=True)],
+                [
+                    Belief(odd / total, entity, v[3], v[4])
+                    for odd, (entity, v) in zip(odds, gathered, strict=True)
+                ],
                 reverse=True,
             )
             previous[group] = pronoun
@@ -186,14 +199,22 @@ class EntityRanking:
         pairs = Features(len(rows), dict(zip(COLUMNS, columns, strict=True)))
         return Choices(queries, items, pairs, query_of, item_of % items.size)
 
-    def _gather(self, pronoun: int, links: list[tuple[int, float]], options: list[float]) -> list[tuple[int, list]]:
+    def _gather(
+        self, pronoun: int, links: list[tuple[int, float]], options: list[float]
+    ) -> list[tuple[int, list]]:
         """By entity: [mass, best link, mass of links to nouns, referent, antecedent]."""
         found: dict[int, list] = {
             ~NOUNLESS: [options[NOUNLESS], options[NOUNLESS], options[NOUNLESS], -1, -1],
             ~MISSING: [options[MISSING], options[MISSING], options[MISSING], -1, -1],
         }
         if self._group[pronoun] == lexicon.NEUT:
-            found[~PLEONASTIC] = [options[PLEONASTIC], options[PLEONASTIC], options[PLEONASTIC], -1, -1]
+            found[~PLEONASTIC] = [
+                options[PLEONASTIC],
+                options[PLEONASTIC],
+                options[PLEONASTIC],
+                -1,
+                -1,
+            ]
         if self._group[pronoun] == lexicon.PLUR and options[SPLIT] > _SMALLEST_BELIEF:
             if members := self._find_members(pronoun):
                 self.members[pronoun] = members
@@ -202,17 +223,25 @@ class EntityRanking:
                 found[~NOUNLESS][0] += options[SPLIT]
         for candidate, probability in links:
             direct = self._group[candidate] < 0
-            sources = ((1.0, self._entity[candidate], candidate, -1),) if direct else self.beliefs[candidate]
+            sources = (
+                ((1.0, self._entity[candidate], candidate, -1),)
+                if direct
+                else self.beliefs[candidate]
+            )
             for share, entity, referent, _ in sources:
                 if share < _SMALLEST_BELIEF:
                     break
                 mass = probability * share
-                values = found.setdefault(~MISSING if entity == ~PLEONASTIC else entity, [0.0, 0.0, 0.0, -1, -1])
+                values = found.setdefault(
+                    ~MISSING if entity == ~PLEONASTIC else entity, [0.0, 0.0, 0.0, -1, -1]
+                )
                 values[0] += mass
                 values[2] += mass * direct
                 if mass > values[1] and entity >= 0:
                     values[1], values[3], values[4] = mass, referent, candidate
-        entities = sorted((pair for pair in found.items() if pair[0] >= 0), key=lambda pair: -pair[1][0])
+        entities = sorted(
+            (pair for pair in found.items() if pair[0] >= 0), key=lambda pair: -pair[1][0]
+        )
         return entities[:_MOST_ENTITIES] + [pair for pair in found.items() if pair[0] < 0]
 
     def _shares(self, mention: int) -> dict[int, float]:
@@ -235,7 +264,10 @@ class EntityRanking:
         people: dict[int, int] = {}
         names: dict[int, int] = {}
         for mention in range(pronoun - 1, max(pronoun - _SPLIT_MENTIONS, 0) - 1, -1):
-            if mentions.doc[mention] != mentions.doc[pronoun] or mentions.sentence[pronoun] - mentions.sentence[mention] > 2:
+            if (
+                mentions.doc[mention] != mentions.doc[pronoun]
+                or mentions.sentence[pronoun] - mentions.sentence[mention] > 2
+            ):
                 break
             if not scene.may_be_member[mention]:
                 continue
@@ -246,4 +278,6 @@ class EntityRanking:
                 people.setdefault(entity, referent)
             elif referent >= 0 and mentions.kind[referent] == NAME:
                 names.setdefault(entity, referent)
-        return next((sorted(list(found.values())[:2]) for found in (people, names) if len(found) > 1), [])
+        return next(
+            (sorted(list(found.values())[:2]) for found in (people, names) if len(found) > 1), []
+        )

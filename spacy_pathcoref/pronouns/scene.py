@@ -25,7 +25,9 @@ def dictionary_key(phrase: str) -> str:
 class Scene:
     """`genders` maps a `dictionary_key` to a gender class, and wins over the tables."""
 
-    def __init__(self, tokens: Tokens, evidence: Evidence, genders: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self, tokens: Tokens, evidence: Evidence, genders: Mapping[str, int] | None = None
+    ) -> None:
         self.tokens, self.evidence = tokens, evidence
         self.mentions = mentions = Mentions(tokens)
         self.pronouns = np.flatnonzero((mentions.group >= 0) & (mentions.group <= lexicon.PLUR))
@@ -40,12 +42,18 @@ class Scene:
         names = np.flatnonzero(mentions.kind == NAME)
         nouns = np.flatnonzero(~np.isin(mentions.kind, (NAME, PRONOUN, COORDINATION)))
         _, first, which = np.unique(tokens.word_hash[mentions.head[nouns]], True, True)
-        phrases = [read_phrase(tokens.words[head], False) for head in mentions.head[nouns[first]].tolist()]
+        phrases = [
+            read_phrase(tokens.words[head], False) for head in mentions.head[nouns[first]].tolist()
+        ]
         rows: dict[str, int] = {}
-        name_rows = [rows.setdefault(text, len(phrases) + len(rows)) for text in mentions.key_phrases(names)]
+        name_rows = [
+            rows.setdefault(text, len(phrases) + len(rows)) for text in mentions.key_phrases(names)
+        ]
         phrases += [read_phrase(text, True) for text in rows]
         estimate, counts = self.evidence.gender.estimate(phrases)
-        self.gender[:] = _CERTAIN[np.where((mentions.group >= 0) & (mentions.group < 4), mentions.group, lexicon.PLUR)]
+        self.gender[:] = _CERTAIN[
+            np.where((mentions.group >= 0) & (mentions.group < 4), mentions.group, lexicon.PLUR)
+        ]
         for chosen, row in ((nouns, which), (names, np.array(name_rows, dtype=np.int64))):
             self.gender[chosen], self.gender_counts[chosen] = estimate[row], counts[row]
         return {name: phrases[row] for name, row in zip(names.tolist(), name_rows, strict=True)}
@@ -58,8 +66,14 @@ class Scene:
             if mentions.kind[mention] not in (PRONOUN, COORDINATION):
                 forms.append(text)
             if phrase := self.phrases.get(mention):
-                forms += [phrase.whole, phrase.first or ("" if phrase.title in lexicon.GENDERED_TITLES else phrase.last)]
-            dictated[mention] = next((genders[k] for k in map(dictionary_key, forms) if k in genders), -1)
+                forms += [
+                    phrase.whole,
+                    phrase.first
+                    or ("" if phrase.title in lexicon.GENDERED_TITLES else phrase.last),
+                ]
+            dictated[mention] = next(
+                (genders[k] for k in map(dictionary_key, forms) if k in genders), -1
+            )
         return np.where(mentions.kind == PRONOUN, -1, dictated)
 
     @cached_property
@@ -81,9 +95,13 @@ class Scene:
         mentions = self.mentions
         full = mentions.base_end - mentions.name_start > 1
         weight = self.gender.max(axis=1) ** 3 * np.where(full, 8, 1)
-        sums = np.stack([np.bincount(self.entity, g * weight, len(mentions)) for g in self.gender.T], axis=1)[self.entity]
+        sums = np.stack(
+            [np.bincount(self.entity, g * weight, len(mentions)) for g in self.gender.T], axis=1
+        )[self.entity]
         forced = self.forced_gender
-        return np.where(forced[:, None] >= 0, _CERTAIN[forced], sums / sums.sum(axis=1, keepdims=True))
+        return np.where(
+            forced[:, None] >= 0, _CERTAIN[forced], sums / sums.sum(axis=1, keepdims=True)
+        )
 
     @cached_property
     def slots(self) -> tuple[np.ndarray, np.ndarray]:

@@ -46,10 +46,14 @@ class Speech:
         self._possessor = tokens.dep_in("poss")
         quotes = find_quotes(tokens)
         self.quote_of = quote_of_tokens(tokens, quotes)
-        self._verbs = np.flatnonzero(tokens.lemma_in(lexicon.SPEECH_VERBS) & tokens.tag_in(labels.VERB))
+        self._verbs = np.flatnonzero(
+            tokens.lemma_in(lexicon.SPEECH_VERBS) & tokens.tag_in(labels.VERB)
+        )
         self._vocatives = self._find_vocatives()
         self._actors = np.flatnonzero(
-            self._person & tokens.dep_in("nsubj")[mentions.head] & (self.quote_of[mentions.head] < 0)
+            self._person
+            & tokens.dep_in("nsubj")[mentions.head]
+            & (self.quote_of[mentions.head] < 0)
             & (tokens.head[tokens.first_conjunct[tokens.head[mentions.head]]] < 0)
         )
         self._actor_heads = mentions.head[self._actors]
@@ -73,7 +77,9 @@ class Speech:
         opens = tokens.starts_sentence[mentions.start] | tokens.word_in({'"', "'", ":"})[before]
         closes = tokens.word_in({",", ".", "?", "!"})[after]
         set_off = (comma[before] & closes) | (opens & (comma | tokens.word_in({"!"}))[after])
-        listed = (mentions.widest_at[mentions.head] != mentions.index) | tokens.dep_in("conj")[mentions.head]
+        listed = (mentions.widest_at[mentions.head] != mentions.index) | tokens.dep_in("conj")[
+            mentions.head
+        ]
         renames = tokens.dep_in("appos")[mentions.head] & comma[before] & comma[after]
         return np.flatnonzero(set_off & self._person & (mentions.kind == NAME) & ~listed & ~renames)
 
@@ -102,7 +108,9 @@ class Speech:
             dialogue.append(said)
         return utterances
 
-    def _by_context(self, said: Utterance, earlier: Utterance | None, dialogue: list[Utterance]) -> None:
+    def _by_context(
+        self, said: Utterance, earlier: Utterance | None, dialogue: list[Utterance]
+    ) -> None:
         paragraph = self.tokens.paragraph
         place = int(self._actor_heads.searchsorted(said.start))
         near = [
@@ -112,10 +120,17 @@ class Speech:
         ]
         if earlier and earlier.speaker >= 0:
             guessed = earlier.speaker_rule in ("actor", "alternation")
-            said.speaker, said.speaker_rule = earlier.speaker, earlier.speaker_rule if guessed else "continued"
+            said.speaker, said.speaker_rule = (
+                earlier.speaker,
+                earlier.speaker_rule if guessed else "continued",
+            )
         elif near:
             said.speaker, said.speaker_rule = near[0], "actor"
-        elif len(dialogue) > 1 and dialogue[-2].speaker >= 0 and not self._same(dialogue[-2].speaker, dialogue[-1].speaker):
+        elif (
+            len(dialogue) > 1
+            and dialogue[-2].speaker >= 0
+            and not self._same(dialogue[-2].speaker, dialogue[-1].speaker)
+        ):
             said.speaker, said.speaker_rule = dialogue[-2].speaker, "alternation"
         elif dialogue and dialogue[-1].addressee >= 0:
             said.speaker, said.speaker_rule = dialogue[-1].addressee, "alternation"
@@ -131,18 +146,29 @@ class Speech:
         if quote.closed and words[quote.end - 1] != "." and following < len(self._verbs):
             verb = int(self._verbs[following])
             between = words[quote.end + 1 : min(verb, quote.end + _TAG_LENGTH * 2)]
-            if verb - quote.end <= _TAG_LENGTH * (1 + ("," in between)) and not {".", '"', "and", "but"} & {*between}:
+            if verb - quote.end <= _TAG_LENGTH * (1 + ("," in between)) and not {
+                ".",
+                '"',
+                "and",
+                "but",
+            } & {*between}:
                 options.append(verb)
         preceding = int(self._verbs.searchsorted(quote.start)) - 1
         if preceding >= 0 and not tokens.starts_doc[quote.start]:
             verb = int(self._verbs[preceding])
             introduced = words[quote.start - 1] in ",:"
-            if quote.start - verb < 3 * _TAG_LENGTH and not {".", "?", "!"} & {*words[verb : quote.start]}:
+            if quote.start - verb < 3 * _TAG_LENGTH and not {".", "?", "!"} & {
+                *words[verb : quote.start]
+            }:
                 options.insert(0 if introduced else len(options), verb)
         for verb in options:
             apart = abs(tokens.paragraph[verb] - tokens.paragraph[quote.start])
             reaches = apart == 0 or (verb < quote.start and words[quote.start - 1] == ":")
-            if reaches and self.quote_of[verb] == around and tokens.doc[verb] == tokens.doc[quote.start]:
+            if (
+                reaches
+                and self.quote_of[verb] == around
+                and tokens.doc[verb] == tokens.doc[quote.start]
+            ):
                 speaker = self._subject(verb, quote)
                 if speaker >= 0:
                     said.speaker, said.speaker_rule, said.verb = speaker, "speech_verb", verb
@@ -173,11 +199,21 @@ class Speech:
                 lead = tokens.words[said.verb + 1 : mentions.start[mention]]
                 told = not lead and tokens.lemmas[said.verb] in lexicon.TELLING_VERBS
                 aimed = lead[-1:] in (["to"], ["at"]) and len(lead) < 5
-                if (told or aimed) and self._person[mention] and self.quote_of[head] == self.quote_of[said.verb] and not self._possessor[head]:
+                if (
+                    (told or aimed)
+                    and self._person[mention]
+                    and self.quote_of[head] == self.quote_of[said.verb]
+                    and not self._possessor[head]
+                ):
                     choices.append((mention, "told"))
         choices += [(said.addressee, said.addressee_rule), (other_party, "other_party")]
         said.addressee, said.addressee_rule = next(
-            (choice for choice in choices if choice[0] >= 0 and not self._same(choice[0], said.speaker)), (-1, "")
+            (
+                choice
+                for choice in choices
+                if choice[0] >= 0 and not self._same(choice[0], said.speaker)
+            ),
+            (-1, ""),
         )
 
     def _turns(self) -> list[Utterance]:
@@ -185,17 +221,38 @@ class Speech:
         starts, heads = turn_labels(tokens)
         speakers = mentions.at[heads]
         # "Note:" and "Date:" open lines too. A speaker is a person, or has several turns.
-        _, label, n_turns = np.unique(combine(tokens.doc[heads], tokens.word_hash[heads]), return_inverse=True, return_counts=True)
-        named = (self._person[speakers] | (n_turns[label] > 1)) & ~tokens.word_in(lexicon.HEADINGS)[heads]
+        _, label, n_turns = np.unique(
+            combine(tokens.doc[heads], tokens.word_hash[heads]),
+            return_inverse=True,
+            return_counts=True,
+        )
+        named = (self._person[speakers] | (n_turns[label] > 1)) & ~tokens.word_in(lexicon.HEADINGS)[
+            heads
+        ]
         doc_ends = tokens.doc.searchsorted(tokens.doc[heads], side="right")
         ends = np.minimum(np.append(starts[1:], len(tokens.index)), doc_ends)[: len(heads)] - 1
         # A label that stands alone in its Doc holds only for its paragraph.
-        alone = np.bincount(tokens.doc[heads][named], minlength=len(tokens.docs))[tokens.doc[heads]] < 2
-        ends = np.where(alone, np.minimum(ends, tokens.paragraph.searchsorted(tokens.paragraph[heads], side="right") - 1), ends)
-        rows = zip(heads[named].tolist(), ends[named].tolist(), speakers[named].tolist(), strict=True)
+        alone = (
+            np.bincount(tokens.doc[heads][named], minlength=len(tokens.docs))[tokens.doc[heads]] < 2
+        )
+        ends = np.where(
+            alone,
+            np.minimum(
+                ends, tokens.paragraph.searchsorted(tokens.paragraph[heads], side="right") - 1
+            ),
+            ends,
+        )
+        rows = zip(
+            heads[named].tolist(), ends[named].tolist(), speakers[named].tolist(), strict=True
+        )
         turns = [Utterance(head + 2, end, speaker, "turn") for head, end, speaker in rows]
         for place, turn in enumerate(turns):
             neighbours = turns[max(place - 1, 0) : place] + turns[place + 1 : place + 2]
-            others = [n.speaker for n in neighbours if mentions.doc[n.speaker] == mentions.doc[turn.speaker] and not self._same(n.speaker, turn.speaker)]
+            others = [
+                n.speaker
+                for n in neighbours
+                if mentions.doc[n.speaker] == mentions.doc[turn.speaker]
+                and not self._same(n.speaker, turn.speaker)
+            ]
             self._find_addressee(turn, others[0] if others else -1)
         return turns

@@ -94,7 +94,9 @@ class Mentions:
 
     def text(self, mention: int) -> str:
         tokens = self.tokens
-        return tokens.text[tokens.char_start[self.start[mention]] : tokens.char_end[self.end[mention] - 1]]
+        return tokens.text[
+            tokens.char_start[self.start[mention]] : tokens.char_end[self.end[mention] - 1]
+        ]
 
     def members(self, coordination: int) -> list[int]:
         tokens, first = self.tokens, self.head[coordination]
@@ -143,7 +145,12 @@ def _heads(tokens: Tokens, proper: np.ndarray) -> np.ndarray:
     heads &= tokens.by_form(lambda form: form[:1].isalnum())
     # The parts of one name or hyphenated word are no mentions of their own.
     entity_start = _entity_starts(tokens)
-    heads &= ~(proper & proper[tokens.governor] & (entity_start[tokens.governor] == entity_start) & (tokens.governor >= 0))
+    heads &= ~(
+        proper
+        & proper[tokens.governor]
+        & (entity_start[tokens.governor] == entity_start)
+        & (tokens.governor >= 0)
+    )
     hyphen = tokens.word_in({"-"}) & (tokens.char_start == tokens.char_end[tokens.previous])
     heads &= ~(hyphen[tokens.next] & (tokens.dep == tokens.dep[tokens.next]))
     heads[turn_labels(tokens)[1]] = True
@@ -174,7 +181,9 @@ def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     last = np.minimum(follow(np.where(extends, after, index)), index + _LONGEST_NAME)
     name_end = np.where(tokens.group >= 0, index, last) + 1
 
-    of_object = tokens.child("pobj")[tokens.child(tokens.word_in({"of"}) & (tokens.head == index - 1))]
+    of_object = tokens.child("pobj")[
+        tokens.child(tokens.word_in({"of"}) & (tokens.head == index - 1))
+    ]
     of_object = np.where((of_object > index) & (of_object - index < 10), of_object, -1)
     clause_words = running_count(tokens.tag_in("WDT WP , : -LRB-"))
     of_object[clause_words[of_object + 1] > clause_words[index]] = -1

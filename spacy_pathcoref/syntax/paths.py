@@ -90,18 +90,30 @@ class Paths:
         chosen = np.flatnonzero(frame.valid & (self.tokens.subject[frame.verb] == self.noun))
         return chosen, frame.parts[chosen]
 
-    def pattern(self, path: int) -> str:
+    def patterns(self) -> list[str]:
         """Such as `Noun <nsubj need >dobj support >poss pronoun`; arrows point at dependents."""
         tokens, names = self.tokens, DEPS.names
-        rising = self.noun_chain[path, : self.up[path] + 1].tolist()
-        falling = self.pronoun_chain[path, : self.down[path]].tolist()[::-1]
-        parts = ["Noun"]
-        for child, parent in zip(rising, rising[1:], strict=False):
-            parts += ["<" + names[tokens.dep[child]], tokens.node_text(parent)]
-        for child in falling:
-            parts += [">" + names[tokens.dep[child]], tokens.node_text(child)]
-        parts[-1] = "pronoun-self" if tokens.reflexive[self.pronoun[path]] else "pronoun"
-        return " ".join(parts) + (" (forward)" if self.forward[path] else "")
+        chains = np.stack([self.noun_chain, self.pronoun_chain], axis=1)
+        columns = (
+            tokens.dep[chains],
+            tokens.node_texts[chains],
+            self.up,
+            self.down,
+            tokens.reflexive[self.pronoun],
+            self.forward,
+        )
+        found = []
+        for deps, words, up, down, reflexive, forward in zip(
+            *(c.tolist() for c in columns), strict=True
+        ):
+            parts = ["Noun"]
+            for step in range(up):
+                parts += ("<" + names[deps[0][step]], words[0][step + 1])
+            for step in reversed(range(down)):
+                parts += (">" + names[deps[1][step]], words[1][step])
+            parts[-1] = "pronoun-self" if reflexive else "pronoun"
+            found.append(" ".join(parts) + (" (forward)" if forward else ""))
+        return found
 
 
 class Frames:

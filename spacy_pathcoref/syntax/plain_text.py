@@ -7,7 +7,7 @@ import numpy as np
 
 PIECE_LENGTH = 50_000
 
-_STRAIGHT = str.maketrans("“”„‘’", "\"\"\"''")
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _ODD_SPACE = re.compile(r"[\s\ufeff]{2,}|[^\S ]|\ufeff")
 _TURN = re.compile(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}:\s")
 _BREAKS = (re.compile(r"\n\n"), re.compile(r"[.!?]\"?\s(?=\"?[A-Z])"), re.compile(r"\s"))
@@ -47,7 +47,9 @@ def pieces(text: str, length: int = PIECE_LENGTH) -> Iterator[str]:
     start = 0
     while len(text) - start > length:
         limit = start + length
-        cuts = ([m.end() for m in cut.finditer(text, start + length // 2, limit)] for cut in _BREAKS)
+        cuts = (
+            [m.end() for m in cut.finditer(text, start + length // 2, limit)] for cut in _BREAKS
+        )
         end = next((found[-1] for found in cuts if found), limit)
         yield text[start:end]
         start = end

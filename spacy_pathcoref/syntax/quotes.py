@@ -54,7 +54,9 @@ def _opens(tokens: Tokens, mark: int) -> bool:
         return True
     before = " " if tokens.starts_doc[mark] else text[start - 1]
     after = "" if tokens.next[mark] < 0 else text[end : end + 1].strip()
-    return text[start] not in "”’»" and bool(after) and (before.isspace() or before in _BEFORE_OPENING)
+    return (
+        text[start] not in "”’»" and bool(after) and (before.isspace() or before in _BEFORE_OPENING)
+    )
 
 
 def _closes_after_dash(tokens: Tokens, mark: int) -> bool:

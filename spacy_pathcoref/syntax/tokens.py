@@ -1,7 +1,7 @@
 """A batch of parsed Docs, read once into arrays."""
 
 from collections.abc import Callable, Container, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, ORTH, SENT_START, SPACY, TAG
@@ -234,16 +234,19 @@ class Tokens:
         head = self.head[self.first_conjunct]
         return np.where(self.preposition >= 0, self.head[head], head)
 
+    def _nodes(
+        self, lemmas: np.ndarray, convert: Callable[[Sequence[str]], np.ndarray]
+    ) -> np.ndarray:
+        category = convert([name or "NAME" for name in ENTITIES.names])[self.entity]
+        node = np.where(self.tag_in(labels.PROPER), category, lemmas)
+        return np.where(self.group >= 0, convert(lexicon.GROUP_NAMES)[self.group], node)
+
+    @cached_property
+    def node_texts(self) -> np.ndarray:
+        """What paths and relations call a token: its lemma, pronoun group or entity category."""
+        as_array = partial(np.array, dtype=object)
+        return self._nodes(as_array(self._lemmas)[self._lemma], as_array)
+
     @cached_property
     def node_hash(self) -> np.ndarray:
-        """What paths and relations call a token: its lemma, pronoun group or entity category."""
-        category = hash_words(name or "NAME" for name in ENTITIES.names)[self.entity]
-        node = np.where(self.tag_in(labels.PROPER), category, self.lemma_hash)
-        return np.where(self.group >= 0, hash_words(lexicon.GROUP_NAMES)[self.group], node)
-
-    def node_text(self, token: int) -> str:
-        if self.group[token] >= 0:
-            return lexicon.GROUP_NAMES[self.group[token]]
-        if TAGS.among(labels.PROPER)[self.tag[token]]:
-            return ENTITIES.names[self.entity[token]] or "NAME"
-        return self.lemmas[token]
+        return self._nodes(self.lemma_hash, hash_words)

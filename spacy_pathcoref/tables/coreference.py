@@ -46,7 +46,9 @@ class PathCounts:
         """The share of pairs that agree beyond chance, with a few pairs' worth of the prior."""
         chance = self.chance[:, level]
         agreeing = np.maximum(self.same[:, level] - chance, 0)
-        return (agreeing + _PRIOR_PAIRS * prior) / (agreeing + self.different[:, level] + _PRIOR_PAIRS)
+        return (agreeing + _PRIOR_PAIRS * prior) / (
+            agreeing + self.different[:, level] + _PRIOR_PAIRS
+        )
 
     def estimates(self, language_model: np.ndarray | None = None) -> np.ndarray:
         """C(p) at each level. `language_model` holds log odds, or NaN where it has no opinion."""

@@ -108,7 +108,7 @@ class Tables:
         counts = self._evidence.path_counts(paths)
         estimate = counts.estimates(self._evidence.language_model(paths))
         same, different = int(counts.same[0, EXACT]), int(counts.different[0, EXACT])
-        return PathEntry(paths.pattern(0), same, different, float(estimate[0, EXACT]))
+        return PathEntry(paths.patterns()[0], same, different, float(estimate[0, EXACT]))
 
     def mi(self, parent: str, relation: str, word: str) -> float:
         """Pointwise mutual information, in nats, of a word in a relation to its parent.

@@ -24,7 +24,9 @@ _NO_CHAIN = -1
 class Gold:
     """A batch's labels by mention. `skipped` gets the pronoun labels that fit no pronoun."""
 
-    def __init__(self, scene: Scene, texts: Sequence[LabelledText], skipped: list[str] | None = None) -> None:
+    def __init__(
+        self, scene: Scene, texts: Sequence[LabelledText], skipped: list[str] | None = None
+    ) -> None:
         self.scene = scene
         n_mentions = len(scene.mentions)
         self.chain = np.full(n_mentions, _NO_CHAIN)
@@ -48,11 +50,15 @@ class Gold:
         names = [MentionLabel(c.start, c.end, f"name {c.true}") for c in text.choices]
         fits: dict[int, float] = {}
         for label in [*text.mentions, *names]:
-            inside = range(first + bisect_left(heads, label.start), first + bisect_left(heads, label.end))
+            inside = range(
+                first + bisect_left(heads, label.start), first + bisect_left(heads, label.end)
+            )
             for mention in self._headed_like(label, inside, offset):
                 start = tokens.char_start[mentions.start[mention]] - offset
                 end = tokens.char_end[mentions.end[mention] - 1] - offset
-                fit = (min(end, label.end) - max(start, label.start)) / (max(end, label.end) - min(start, label.start))
+                fit = (min(end, label.end) - max(start, label.start)) / (
+                    max(end, label.end) - min(start, label.start)
+                )
                 if fit > fits.get(mention, 0):
                     fits[mention], self.chain[mention] = fit, self._number(doc, label.chain)
         # A coordination and its first member have one head, but only one of them is meant.
@@ -104,7 +110,9 @@ class Gold:
         wanted, own = self.chain[pronoun], self.chain[mention]
         linked = wanted != _NO_CHAIN
         implied = linked & (self.implied[mention] == wanted)
-        right = (linked & (own == wanted)) | (implied & ((kind == NAME) | self.among_names[pronoun]))
+        right = (linked & (own == wanted)) | (
+            implied & ((kind == NAME) | self.among_names[pronoun])
+        )
         right |= self._only(SPLIT)[pronoun] & self._only(SPLIT)[mention]
         unknown = implied | ((kind == PRONOUN) & ~self.labelled[mention] & (own == _NO_CHAIN))
         # Two pronouns without a noun may well be the same person.

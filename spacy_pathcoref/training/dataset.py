@@ -57,12 +57,19 @@ class Dataset:
                 features, names = getattr(choices, part), layout[part]
                 symbols = features.symbol_matrix(names["symbols"])
                 keys = combine(symbol_names(part, names["symbols"]), symbols)
-                parts[part].append(Inputs(np.ascontiguousarray(features.matrix(names["numbers"])), np.ascontiguousarray(keys)))
+                parts[part].append(
+                    Inputs(
+                        np.ascontiguousarray(features.matrix(names["numbers"])),
+                        np.ascontiguousarray(keys),
+                    )
+                )
             columns.append((choices.query_of + n_queries, choices.item_of + n_items, *labels))
             n_queries += choices.queries.size
             n_items += choices.items.size
         assert layout is not None, "a dataset needs at least one batch"
-        joined = {part: Inputs(*map(np.concatenate, zip(*parts.pop(part), strict=True))) for part in PARTS}
+        joined = {
+            part: Inputs(*map(np.concatenate, zip(*parts.pop(part), strict=True))) for part in PARTS
+        }
         return Dataset(layout, joined, *map(np.concatenate, zip(*columns, strict=True)))
 
     def __len__(self) -> int:
@@ -72,7 +79,9 @@ class Dataset:
     def answerable(self) -> np.ndarray:
         """The queries that have a right choice."""
         right = np.bincount(self.query_of, self.pair_labels == RIGHT, len(self)) > 0
-        return np.flatnonzero((right | (self.option_labels == RIGHT).any(axis=1)) & (self.weights > 0))
+        return np.flatnonzero(
+            (right | (self.option_labels == RIGHT).any(axis=1)) & (self.weights > 0)
+        )
 
     def indexed(self, symbols: np.ndarray) -> "Dataset":
         parts = {part: Inputs(n, find(symbols, keys)) for part, (n, keys) in self.parts.items()}
@@ -101,7 +110,9 @@ class Dataset:
         pair_scores, option_scores = map(np.concatenate, zip(*results, strict=True))
         return pair_scores, option_scores
 
-    def probabilities(self, pairs: np.ndarray, options: np.ndarray, only_right: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    def probabilities(
+        self, pairs: np.ndarray, options: np.ndarray, only_right: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The softmax over the choices whose label is known, or over the right ones."""
         least = RIGHT if only_right else WRONG
         return softmax(

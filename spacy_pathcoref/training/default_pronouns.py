@@ -35,7 +35,9 @@ class Batch:
     candidates: np.ndarray | None = None
 
 
-def prepare(examples: Sequence[Parsed], evidence: Evidence, settings: Settings, skipped: list[str]) -> list[Batch]:
+def prepare(
+    examples: Sequence[Parsed], evidence: Evidence, settings: Settings, skipped: list[str]
+) -> list[Batch]:
     """Some texts lose their named entities, so that the model can do without."""
     random = np.random.default_rng(settings["training"]["seed"])
     batches, n_texts = [], 0
@@ -68,7 +70,9 @@ def link_examples(batches: list[Batch], vectors: Vectors) -> Iterator[Labelled]:
         yield Labelled(choices, labels, options, batch.weights * ~unsure, batch.groups)
 
 
-def out_of_fold_links(data: Dataset, batches: list[Batch], fit: Callable[[np.ndarray], Network], n_folds: int) -> list[LinkScores]:
+def out_of_fold_links(
+    data: Dataset, batches: list[Batch], fit: Callable[[np.ndarray], Network], n_folds: int
+) -> list[LinkScores]:
     """Each text's links by a network that never saw it, as a user's texts will be."""
     pairs, options = np.zeros(len(data.query_of)), np.zeros(data.option_labels.shape)
     for fold in range(n_folds):
@@ -80,7 +84,11 @@ def out_of_fold_links(data: Dataset, batches: list[Batch], fit: Callable[[np.nda
         end = start + len(batch.weights)
         rows = slice(*data.query_of.searchsorted([start, end]))
         assert batch.candidates is not None
-        found.append(link_scores(batch.candidates, data.query_of[rows] - start, pairs[rows], options[start:end]))
+        found.append(
+            link_scores(
+                batch.candidates, data.query_of[rows] - start, pairs[rows], options[start:end]
+            )
+        )
         start = end
     return found
 
@@ -99,10 +107,14 @@ def entity_examples(batch: Batch, links: LinkScores, network: Network | None) ->
     labels[(entity == ~MISSING) & ~found[choices.query_of]] = RIGHT
     doubtful = np.bincount(choices.query_of, labels == UNKNOWN, n_queries) > 0
     usable = found | ~(doubtful | gold.among_names[scene.pronouns])
-    return Labelled(choices, labels, np.zeros((n_queries, 0), np.int8), batch.weights * usable, batch.groups)
+    return Labelled(
+        choices, labels, np.zeros((n_queries, 0), np.int8), batch.weights * usable, batch.groups
+    )
 
 
-def rule_precision(batches: list[Batch], links: list[LinkScores], network: Network) -> dict[str, float]:
+def rule_precision(
+    batches: list[Batch], links: list[LinkScores], network: Network
+) -> dict[str, float]:
     """How often each rule for speakers is right, over the confidence of the pronoun it builds on."""
     right, expected = defaultdict[str, float](float), defaultdict[str, float](float)
     for batch, scores in zip(batches, links, strict=True):
@@ -132,10 +144,14 @@ def train(
         data = Dataset.pack(link_examples(batches, model.vectors), layout=model.link_network.layout)
         adapting = settings["link_network"] | settings["adapting"]
         adapted = fit_network(data, adapting, seed, start=model.link_network)
-        return Bundle("model", base.meta | {"adapted_on": n_labels}, base.arrays | adapted.arrays("links"))
+        return Bundle(
+            "model", base.meta | {"adapted_on": n_labels}, base.arrays | adapted.arrays("links")
+        )
 
     vectors = fit_vectors(tables, seed=seed, **settings["vectors"])
-    data = Dataset.pack(link_examples(batches, vectors), keep=lambda name: family_of(name) not in options["without"])
+    data = Dataset.pack(
+        link_examples(batches, vectors), keep=lambda name: family_of(name) not in options["without"]
+    )
 
     def fit(queries: np.ndarray | None = None) -> Network:
         return fit_network(data, settings["link_network"], seed, queries=queries)
@@ -144,7 +160,9 @@ def train(
     link_network, entity_network = fit(), None
     del data
     for _ in range(options["rounds"]):
-        histories = (entity_examples(*pair, entity_network) for pair in zip(batches, links, strict=True))
+        histories = (
+            entity_examples(*pair, entity_network) for pair in zip(batches, links, strict=True)
+        )
         entity_network = fit_network(Dataset.pack(histories), settings["entity_network"], seed)
     assert entity_network is not None
     meta = {
@@ -154,4 +172,8 @@ def train(
         "speaker_rules": rule_precision(batches, links, entity_network),
         "trained_on": n_labels,
     }
-    return Bundle("model", meta, vectors.arrays | link_network.arrays("links") | entity_network.arrays("entities"))
+    return Bundle(
+        "model",
+        meta,
+        vectors.arrays | link_network.arrays("links") | entity_network.arrays("entities"),
+    )

@@ -42,7 +42,9 @@ def fit_network(
     n_steps = max(settings["epochs"] * n_batches, settings["min_steps"])
     ops, batches = NumpyOps(), []
     for step in range(1, n_steps + 1):
-        batches = batches or np.array_split(random.permutation(len(blocks)), min(n_batches, len(blocks)))
+        batches = batches or np.array_split(
+            random.permutation(len(blocks)), min(n_batches, len(blocks))
+        )
         batch = data.select(np.concatenate([blocks[block] for block in batches.pop()]))
         gradients = _gradients(weights, batch, settings, random)
         rate = settings["learning_rate"] * min(step / 30, 1, 1.5 * (1.01 - step / n_steps))
@@ -58,7 +60,9 @@ def fit_network(
 
 def _initial(data: Dataset, settings: Mapping[str, Any], random: np.random.Generator) -> Weights:
     def noise(n_in: int, *rest: int, size: float = 1.0) -> np.ndarray:
-        return (random.standard_normal((n_in, *rest)) * size / np.sqrt(max(n_in, 1))).astype(np.float32)
+        return (random.standard_normal((n_in, *rest)) * size / np.sqrt(max(n_in, 1))).astype(
+            np.float32
+        )
 
     symbols = []
     for part in PARTS:
@@ -70,7 +74,9 @@ def _initial(data: Dataset, settings: Mapping[str, Any], random: np.random.Gener
     option_width = width if n_options else 0
     weights = {
         "symbols": known,
-        "embeddings": (0.02 * random.standard_normal((len(known) + 1, embedding))).astype(np.float32),
+        "embeddings": (0.02 * random.standard_normal((len(known) + 1, embedding))).astype(
+            np.float32
+        ),
         "hidden": noise(width, width // 2),
         "hidden_bias": np.zeros(width // 2, np.float32),
         "out": noise(width // 2),
@@ -96,13 +102,17 @@ def _sum_rows(rows: np.ndarray, target: np.ndarray, n_targets: int) -> np.ndarra
     return sparse.csc_matrix((ones, target, np.arange(len(target) + 1)), shape=shape) @ rows
 
 
-def _gradients(weights: Weights, batch: Dataset, settings: Mapping[str, Any], random: np.random.Generator) -> Weights:
+def _gradients(
+    weights: Weights, batch: Dataset, settings: Mapping[str, Any], random: np.random.Generator
+) -> Weights:
     table, width = weights["embeddings"], len(weights["hidden"])
     inputs, rows, encoded, kept = {}, {}, {}, {}
     for part, (numbers, symbols) in batch.parts.items():
         forgotten = random.random(symbols.shape, np.float32) < settings["symbol_dropout"]
         rows[part] = np.where(forgotten | (symbols < 0), len(table) - 1, symbols)
-        embedded = table.take(rows[part], axis=0).reshape(len(numbers), symbols.shape[1] * table.shape[1])
+        embedded = table.take(rows[part], axis=0).reshape(
+            len(numbers), symbols.shape[1] * table.shape[1]
+        )
         scaled = (numbers - weights[f"{part}.mean"]) / weights[f"{part}.scale"]
         inputs[part] = np.hstack([scaled, embedded])
         if part != "pairs":

@@ -73,7 +73,9 @@ def train(
     return Bundle("model", meta, {"weights": svm.coef_[0]})
 
 
-def _calibrate(margins: np.ndarray, query_of: np.ndarray, right: np.ndarray, labelled: np.ndarray) -> dict[str, float]:
+def _calibrate(
+    margins: np.ndarray, query_of: np.ndarray, right: np.ndarray, labelled: np.ndarray
+) -> dict[str, float]:
     """A softmax over the held-out margins and one more score, for "none is right"."""
     findable = np.bincount(query_of, right, len(labelled)) > 0
 

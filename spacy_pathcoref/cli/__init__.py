@@ -1,0 +1,41 @@
+"""The `pathcoref` command: arguments and progress only. Each subcommand has a module."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from ..errors import PathcorefError
+from . import benchmark, bootstrap, evaluate, lookup, resolve, train
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pathcoref", description='Tell what a pronoun, or the word "one", stands for.'
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (resolve, lookup, bootstrap, train, evaluate, benchmark):
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Whatever the locale, and with the input's own line ends.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    arguments = build_parser().parse_args(argv)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except PathcorefError as error:
+        print(f"pathcoref: {error}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
