@@ -3,9 +3,11 @@
 from contextlib import suppress
 
 from .annotations.extensions import register_extensions as _register_extensions
+from .annotations.page import render
 from .annotations.records import Candidate, Chain, One, Pronoun
 from .annotations.results import Coref
 from .annotations.rewriting import Replacement
+from .components.long_texts import resolve_long_text
 from .errors import PathcorefError
 from .tables.lookup import PathEntry, Tables, load_tables
 
@@ -20,6 +22,8 @@ __all__ = [
     "Replacement",
     "Tables",
     "load_tables",
+    "render",
+    "resolve_long_text",
 ]
 
 # So that a stored Doc can be read without a pipeline. Adding a component reports a conflict.

@@ -1,11 +1,66 @@
-"""resolve."""
+"""Resolve the pronouns and "one" in texts, and write resolved text, JSON or an HTML page."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    pass
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files or folders; - or none for standard input"
+    )
+
+    reading = parser.add_argument_group("input").add_argument
+    reading(
+        "--input-format",
+        choices=("text", "jsonl", "csv", "tsv", "docbin"),
+        help="default: by the file's ending, else text",
+    )
+    reading("--column", default="text", help="the field or column with the text (default: text)")
+    reading("--encoding", help="default: detect UTF-8, UTF-16 or Windows-1252")
+
+    writing = parser.add_argument_group("output").add_argument
+    writing(
+        "--format",
+        choices=("text", "json", "html"),
+        default="text",
+        help="text: the input with its text resolved (default); json: a line a document; "
+        "html: one page",
+    )
+    writing("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    writing("--minimal", action="store_true", help="keep a pronoun whose referent is already named")
+    writing("--names", action="store_true", help="give each entity its full name once")
+
+    resolving = parser.add_argument_group("resolving").add_argument
+    resolving("--pipeline", help="a spaCy pipeline's name or folder (default: en_core_web_sm)")
+    resolving("--model", help="default, paper, or a folder from `pathcoref train`")
+    resolving("--tables", metavar="FOLDER", help="tables from `pathcoref bootstrap`")
+    resolving(
+        "--threshold",
+        type=_probability,
+        metavar="P",
+        help="leave anaphors whose confidence is under P (default: 0)",
+    )
+    resolving(
+        "--n-process", type=_count, default=1, metavar="N", help="parsing processes (default: 1)"
+    )
 
 
 def run(arguments: Namespace) -> None:
-    raise NotImplementedError
+    from .resolve_run import resolve_files
+
+    resolve_files(arguments)
+
+
+def _probability(value: str) -> float:
+    try:
+        if 0 <= float(value) <= 1:
+            return float(value)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"got {value!r}. Give a probability from 0 to 1, such as 0.8.")
+
+
+def _count(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise ArgumentTypeError(f"got {value!r}. Give 1 or more.")
+    return int(value)
