@@ -1,9 +1,11 @@
 """A bootstrap's work folder, and the tasks that fill it. Workers get it by value."""
 
+import shutil
 import zipfile
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -19,31 +21,11 @@ from ..tables.counts import CountTable
 from ..tables.lookup import load_bundle
 from . import merging
 from .observations import Pairs, batches, observe_pairs, observe_triples
-from .parsing import damaged, digest
+from .parsing import damaged, digest, read_json
 from .stages import Stage
 
-WORK_VERSION = 1
 RELATIONS = ("triples", "slots", "nodes")
 _SHARDS_PER_PART = 32
-
-
-def claim(work: Path, identity: dict[str, Any]) -> None:
-    """Refuse a folder whose counts were made in another way."""
-    manifest = work / "manifest.json"
-    identity = {"work_version": WORK_VERSION, **identity}
-    if not manifest.exists():
-        with replacing(manifest) as temporary:
-            srsly.write_json(temporary, identity)
-    try:
-        earlier = srsly.read_json(manifest)
-    except ValueError as error:
-        raise damaged(manifest) from error
-    for key, value in identity.items():
-        if earlier.get(key) != value:
-            raise PathcorefError(
-                f"{work.parent} was made with other settings or another parser: {key} was "
-                f"{earlier.get(key)!r} and is now {value!r}. Run as before, or give a new folder."
-            )
 
 
 @dataclass(frozen=True)
@@ -84,6 +66,16 @@ class WorkFolder:
     def table_file(self, table: str) -> Path:
         return self._merged / f"{table}.npy"
 
+    def is_merged(self, table: str, part: int) -> bool:
+        file = self.part_file(table, part)
+        return file.exists() and file.with_suffix(".json").exists()
+
+    def drop_other_merges(self) -> None:
+        """Delete what was merged before the corpus changed."""
+        for listing in list(self._merged.parent.glob("*/shards.json")):
+            if listing.parent != self._merged:
+                shutil.rmtree(listing.parent, ignore_errors=True)
+
     def observe(self, job: tuple[str, Path]) -> None:
         shard, parses = job
         pairs, triples, n_words = [], [], 0
@@ -95,9 +87,12 @@ class WorkFolder:
                     )
                 pairs.append(observe_pairs(tokens))
                 triples.append(observe_triples(tokens))
-                n_words += len(tokens.text.split())
+                texts = (tokens.text[start:end] for start, end in pairwise(tokens.doc_offsets))
+                n_words += sum(len(text.split()) for text in texts)
         except PathcorefError as error:
-            raise damaged(parses) if parses.is_relative_to(self.root) else error from None
+            if parses.is_relative_to(self.root):
+                raise damaged(parses) from error
+            raise  # the user's own DocBin, which must not be deleted
         for name in RELATIONS:
             table = CountTable.merge([counts[name] for counts in triples])
             merging.write_counts(self.counts_file(name, shard), table)
@@ -111,7 +106,7 @@ class WorkFolder:
         try:
             with np.load(self.pairs_file(shard)) as stored:
                 return [stored[field] for field in fields]
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        except (OSError, ValueError, KeyError, EOFError, TokenError, zipfile.BadZipFile) as error:
             raise damaged(self.pairs_file(shard)) from error
 
     def count(self, stage: Stage, shard: str) -> None:
@@ -123,7 +118,7 @@ class WorkFolder:
     def merge(self, job: tuple[str, int]) -> None:
         """Pruning follows the merge of all shards, so it does not depend on the sharding."""
         name, part = job
-        shards = srsly.read_json(self._merged / "shards.json")
+        shards = read_json(self._merged / "shards.json")
         tables = (merging.read_counts(self.counts_file(name, shard)) for shard in shards)
         base = [CountTable.among(load_bundle(self.base).arrays, name)] if self.base else []
         table = merging.merge_part(chain(tables, base), part, self.n_parts)
@@ -137,4 +132,4 @@ class WorkFolder:
     def total(self, name: str) -> int:
         """All occurrences in the merge, before pruning."""
         parts = (self.part_file(name, part) for part in range(self.n_parts))
-        return sum(srsly.read_json(part.with_suffix(".json")) for part in parts)
+        return sum(read_json(part.with_suffix(".json")) for part in parts)

@@ -2,17 +2,25 @@
 
 import hashlib
 import json
+import threading
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import srsly
 from spacy.language import Language
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 from thinc.api import use_ops
+from threadpoolctl import threadpool_limits
 
 from ..bundles import checksum, replacing
+from ..corpora.decoding import read_lines
+from ..corpora.docbin import read_docs
 from ..corpora.texts import format_of, read_texts
 from ..errors import PathcorefError
 from ..syntax.pipelines import load_pipeline, missing_annotations
@@ -20,7 +28,10 @@ from ..syntax.plain_text import pieces, tidy
 from .runner import Runner
 
 _BATCH_LENGTH = 30_000
+_BLOCK_LENGTH = 1_000_000
 _MOST_WORDS = 500_000
+# A Dask worker's threads share one pipeline, which is not thread-safe.
+_PIPELINE_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -44,22 +55,45 @@ def parse_corpus(
     groups = {
         work / "splits" / f"{_group_name(g, reading)}.json": g for g in _groups(files, reading)
     }
-    waiting = [(index, group) for index, group in groups.items() if not index.exists()]
+    waiting = [(index, group) for index, group in groups.items() if not _is_split(work, index)]
     runner.run("Splitting", partial(_split, work, reading), waiting)
-    shards = {name: work / path for index in groups for name, path in _read_index(index)}
-    unparsed = [name for name, path in shards.items() if not path.exists()]
-    runner.run("Parsing", partial(_parse, work, reading.pipeline), unparsed)
+    shards: dict[str, Path] = {}
+    copies: Counter[str] = Counter()
+    for index in groups:
+        for name, path in read_json(index):
+            # Equal files in like-named folders share a parse, but each counts, as any copy does.
+            copies[name] += 1
+            shards[name if copies[name] == 1 else f"{name}-{copies[name]}"] = work / path
+    if unparsed := [path.stem for path in dict.fromkeys(shards.values()) if not path.exists()]:
+        task = partial(_parse, work, reading.pipeline, fingerprint(reading.pipeline))
+        runner.run("Parsing", task, unparsed)
     return shards
 
 
-def _read_index(index: Path) -> list[tuple[str, str]]:
+def _texts_file(work: Path, name: str) -> Path:
+    return work / "texts" / f"{name}.json.gz"
+
+
+def _is_split(work: Path, index: Path) -> bool:
+    return index.exists() and all(
+        (work / path).exists() or _texts_file(work, name).exists()
+        for name, path in read_json(index)
+    )
+
+
+def read_json(path: Path) -> Any:
     try:
-        return srsly.read_json(index)
-    except ValueError as error:
-        raise damaged(index) from error
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise damaged(path) from error
 
 
 def damaged(path: Path) -> PathcorefError:
+    if not path.exists():
+        return PathcorefError(
+            f"{path} is missing. Run again; on a cluster, check that every machine sees the "
+            "folder at this path."
+        )
     return PathcorefError(f"{path} is damaged. Delete it and run again; other shards are kept.")
 
 
@@ -92,27 +126,79 @@ def _split(work: Path, reading: Reading, job: tuple[Path, list[Path]]) -> None:
         name = digest(label, len(shards), [text["text"] for text in texts])
         shards.append((name, f"parses/{name}.spacy"))
         if not (work / shards[-1][1]).exists():
-            with replacing(work / "texts" / f"{name}.json.gz") as temporary:
+            with replacing(_texts_file(work, name)) as temporary:
                 srsly.write_gzip_json(temporary, texts)
         texts.clear()
 
-    length = 0
-    for file in files:
-        records = read_texts(file, column=reading.column, encoding=reading.encoding, vocab=Vocab())
-        for record in records:
-            if record.doc and not length and not shards and not missing_annotations(record.doc):
-                shards.append((digest(file.parts[-2:], checksum(file)), str(file)))
-                break
-            for piece in pieces(tidy(record.text)[0]):
-                texts.append({"id": record.id, "text": piece})
-                length += len(piece)
-                if length >= reading.shard_length:
-                    flush()
-                    length = 0
-    if length:
-        flush()
+    if _is_parsed(files[0]):
+        shards.append((digest(files[0].parts[-2:], checksum(files[0])), str(files[0])))
+    else:
+        length = 0
+        for text_id, piece in _read_pieces(files, reading):
+            texts.append({"id": _encodable(text_id), "text": _encodable(piece)})
+            length += len(piece)
+            if length >= reading.shard_length:
+                flush()
+                length = 0
+        if length:
+            flush()
     with replacing(index) as temporary:
         srsly.write_json(temporary, shards)
+
+
+def _is_parsed(file: Path) -> bool:
+    if format_of(file) != "docbin":
+        return False
+    first = next(filter(len, read_docs(file, Vocab())), None)
+    return first is not None and not missing_annotations(first)
+
+
+def _encodable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, such as a cut emoji, which spaCy cannot hash."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def _read_pieces(files: list[Path], reading: Reading) -> Iterator[tuple[str, str]]:
+    for file in files:
+        if format_of(file) == "text":
+            for piece in _stream_pieces(read_lines(file, reading.encoding)):
+                yield str(file), piece
+            continue
+        records = read_texts(file, column=reading.column, encoding=reading.encoding, vocab=Vocab())
+        for record in records:
+            for piece in pieces(tidy(record.text)[0]):
+                yield record.id, piece
+
+
+def _stream_pieces(lines: Iterable[str]) -> Iterator[str]:
+    """The pieces of the tidied text, for a file that may be larger than the memory."""
+    unfinished = ""
+    overlap = ""  # the last visible character and the space after it, which shape the next gap
+    for batch in _by_length(lines, _BLOCK_LENGTH):
+        block = overlap + "".join(batch)
+        end = len(block)
+        while end and (block[end - 1].isspace() or block[end - 1] == "\ufeff"):
+            end -= 1
+        if end:
+            tidied = tidy(block[:end] + block[end : end + 1].strip("\ufeff"))[0]
+            *finished, unfinished = pieces(unfinished + tidied[bool(overlap) :])
+            yield from finished
+            overlap = block[end - 1 :]
+    yield unfinished
+
+
+def _by_length(texts: Iterable[str], most: int) -> Iterator[list[str]]:
+    """Batches of at most so many characters, or of one longer text."""
+    batch: list[str] = []
+    length = 0
+    for text in texts:
+        if batch and length + len(text) > most:
+            yield batch
+            batch, length = [], 0
+        batch.append(text)
+        length += len(text)
+    if batch:
+        yield batch
 
 
 @cache
@@ -122,28 +208,41 @@ def fast_pipeline(name: str) -> Language:
         return load_pipeline(name)
 
 
-def _parse(work: Path, pipeline: str, name: str) -> None:
-    source, target = work / "texts" / f"{name}.json.gz", work / "parses" / f"{name}.spacy"
+@cache
+def fingerprint(pipeline: str) -> str:
+    """Tells pipelines apart by their weights and rules: all home-made ones are `pipeline 0.0.0`."""
+    folder = fast_pipeline(pipeline).path
+    files = [file for file in folder.glob("[!._]*/**/[!.]*") if file.is_file()] if folder else []
+    return digest(sorted(map(checksum, files)))
+
+
+def _parse(work: Path, pipeline: str, expected: str, name: str) -> None:
+    source, target = _texts_file(work, name), work / "parses" / f"{name}.spacy"
     if target.exists():
         return
     try:
         texts = srsly.read_gzip_json(source)
-    except (OSError, ValueError, EOFError) as error:
-        raise PathcorefError(
-            f"{source} is missing or damaged. Delete {work / 'splits'} and run again; finished "
-            "shards are kept."
-        ) from error
-    nlp = fast_pipeline(pipeline)
+    except (OSError, ValueError, EOFError, zlib.error) as error:
+        raise damaged(source) from error
     docs = DocBin(store_user_data=True)
-    batch_size = max(1, _BATCH_LENGTH * len(texts) // sum(len(text["text"]) for text in texts))
-    parsed = nlp.pipe((text["text"] for text in texts), batch_size=batch_size)
-    for text, doc in zip(texts, parsed, strict=True):
-        if missing := missing_annotations(doc):
-            raise PathcorefError(f"{pipeline} gives no {missing[0]}. Use another --pipeline.")
-        doc.user_data = {"id": text["id"]}
-        docs.add(doc)
+    # Each core has its own worker, so more BLAS threads would only compete.
+    with _PIPELINE_LOCK, threadpool_limits(1):
+        nlp = fast_pipeline(pipeline)
+        if fingerprint(pipeline) != expected:
+            raise PathcorefError(
+                f"A worker's {pipeline} differs from this machine's. Install the same version "
+                "everywhere and restart the workers."
+            )
+        # The parser's memory grows with a batch's characters, not with its number of texts.
+        batches = _by_length((text["text"] for text in texts), _BATCH_LENGTH)
+        parsed = (doc for batch in batches for doc in nlp.pipe(batch, batch_size=len(batch)))
+        for text, doc in zip(texts, parsed, strict=True):
+            if missing := missing_annotations(doc):
+                raise PathcorefError(f"{pipeline} gives no {missing[0]}. Use another --pipeline.")
+            doc.user_data = {"id": text["id"]}
+            docs.add(doc)
+        # A worker's vocabulary grows with every new word.
+        if len(nlp.vocab) > _MOST_WORDS:
+            fast_pipeline.cache_clear()
     with replacing(target) as temporary:
         docs.to_disk(temporary)
-    # A worker's vocabulary grows with every new word.
-    if len(nlp.vocab) > _MOST_WORDS:
-        fast_pipeline.cache_clear()

@@ -1,58 +1,144 @@
 """Maps a function over work items, on local processes or on a Dask cluster."""
 
+import multiprocessing
+import os
+import signal
+import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing, contextmanager
+from functools import cache, partial
+from importlib.metadata import version
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
-from joblib.externals.loky.process_executor import TerminatedWorkerError
+from joblib import cpu_count
 from tqdm import tqdm
 
 from ..errors import PathcorefError
 
 Item = TypeVar("Item")
+ALL_CORES = -1
 _CONNECT_SECONDS = 10
 
 
 class Runner:
-    """Tasks write their own output and return nothing, so any of them may run twice."""
+    """Tasks write their own output and return nothing, so any of them may run twice.
 
-    def __init__(self, n_process: int = -1, client: Any = None) -> None:
-        self.n_process, self.client = n_process, client
+    Local workers import the main script, which therefore needs `if __name__ == "__main__"`.
+    """
+
+    def __init__(self, n_process: int = ALL_CORES, client: Any = None) -> None:
+        if n_process < 1 and n_process != ALL_CORES:
+            raise PathcorefError(
+                f"--n-process is {n_process}. Give 1 or more, or -1 for all cores."
+            )
+        self.n_process = cpu_count() if n_process == ALL_CORES else n_process
+        self.client = client
+        self._pool: _Pool | None = None
 
     def run(self, label: str, task: Callable[[Item], None], items: Sequence[Item]) -> None:
-        if items:
-            finished = self._on_cluster(task, items) if self.client else self._locally(task, items)
+        if not items:
+            return
+        finished = (self._locally if self.client is None else self._on_cluster)(task, items)
+        try:
             for _ in tqdm(finished, desc=label, total=len(items), mininterval=2):
                 pass
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Stop the local workers, whatever they are doing."""
+        if self._pool is not None:
+            self._pool.stop()
+            self._pool = None
 
     def _locally(self, task: Callable[[Item], None], items: Sequence[Item]) -> Iterator[None]:
-        n_jobs = self.n_process if len(items) > 1 else 1
-        pool = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
+        if self.n_process == 1 or len(items) == 1:
+            yield from map(task, items)
+            return
+        self._pool = self._pool or _Pool(self.n_process)
         try:
-            yield from pool(map(delayed(task), items))
-        except TerminatedWorkerError as error:
+            for future in as_completed([self._pool.submit(task, item) for item in items]):
+                yield future.result()
+        except BrokenProcessPool as error:
             raise PathcorefError(
                 "A worker process was killed, perhaps for want of memory. Run again, with a lower "
                 "--n-process if it recurs; finished shards are kept."
             ) from error
 
     def _on_cluster(self, task: Callable[[Item], None], items: Sequence[Item]) -> Iterator[None]:
-        from distributed import as_completed
+        import distributed
 
-        for future in as_completed(self.client.map(task, items, pure=False)):
-            yield future.result()
+        checked = partial(_with_versions, _versions(), task)
+        try:
+            # Unnamed, so that each future is freed and a lost worker's finished tasks stay done.
+            for future in distributed.as_completed(self.client.map(checked, items, pure=False)):
+                yield future.result()
+        except distributed.KilledWorker as error:
+            raise PathcorefError(
+                "One task killed several Dask workers, perhaps for want of memory. Give each "
+                "worker 4 GB and one thread, then run again; finished shards are kept."
+            ) from error
+        except (CancelledError, distributed.comm.CommClosedError) as error:
+            raise PathcorefError(
+                "The Dask scheduler was lost. Start it and run again; finished shards are kept."
+            ) from error
+
+
+class _Pool(ProcessPoolExecutor):
+    """Workers that end when a pipe from the driver closes, which even `kill -9` brings about."""
+
+    def __init__(self, n_process: int) -> None:
+        # A forked worker would hold the driver's end of the pipe open.
+        context = multiprocessing.get_context("spawn")
+        workers_end, self._drivers_end = context.Pipe(duplex=False)
+        super().__init__(n_process, context, _follow_driver, (workers_end,))
+
+    def stop(self) -> None:
+        self._drivers_end.close()
+        self.shutdown()
+
+
+def _follow_driver(pipe: Connection) -> None:
+    def exit_when_closed() -> None:
+        wait([pipe])
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the driver's to handle
+    threading.Thread(target=exit_when_closed, daemon=True).start()
+
+
+@cache
+def _versions() -> str:
+    return " and ".join(f"{name} {version(name)}" for name in ("spacy-pathcoref", "spacy"))
+
+
+def _with_versions(drivers: str, task: Callable[[Item], None], item: Item) -> None:
+    """Checked with every task, because a worker may join at any time."""
+    if _versions() != drivers:
+        raise PathcorefError(
+            f"A Dask worker has {_versions()}, but this machine has {drivers}. "
+            "Install the same versions everywhere."
+        )
+    task(item)
 
 
 @contextmanager
-def open_runner(scheduler: str | None = None, n_process: int = -1) -> Iterator[Runner]:
+def open_runner(scheduler: str | None = None, n_process: int = ALL_CORES) -> Iterator[Runner]:
     if scheduler is None:
-        yield Runner(n_process)
+        with closing(Runner(n_process)) as runner:
+            yield runner
         return
     try:
         from distributed import Client
     except ImportError as error:
-        raise PathcorefError("--scheduler needs Dask. Install the extra `dask`.") from error
+        raise PathcorefError(
+            '--scheduler needs Dask. Run `pip install "dask[distributed]"`.'
+        ) from error
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
@@ -61,4 +147,6 @@ def open_runner(scheduler: str | None = None, n_process: int = -1) -> Iterator[R
             "out --scheduler."
         ) from error
     with client:
+        if not client.nthreads():
+            print(f"Waiting for a worker. Start one: dask worker {scheduler}", file=sys.stderr)
         yield Runner(client=client)

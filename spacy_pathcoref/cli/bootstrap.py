@@ -1,11 +1,64 @@
-"""bootstrap."""
+"""Count path coreference, gender and mutual information from unlabelled text."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from .. import locations
+from ..syntax.pipelines import DEFAULT_PIPELINE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    pass
+    add = parser.add_argument
+    add(
+        "corpus",
+        type=Path,
+        metavar="CORPUS",
+        help="a file or folder of text, JSON Lines, CSV, TSV or DocBins",
+    )
+    add("out", type=Path, metavar="OUT", help="the folder for the tables; give it again to resume")
+    add("--config", type=Path, metavar="FILE", help="changes to configs/bootstrap.cfg")
+    add("--pipeline", default=DEFAULT_PIPELINE, help="the spaCy pipeline (default: %(default)s)")
+    add("--column", default="text", help="the field or column with the text (default: %(default)s)")
+    add("--encoding", help="the files' encoding (default: detected)")
+    add("--base", metavar="FOLDER|default", help="add these tables' counts at every stage")
+    add(
+        "--published-gender",
+        type=Path,
+        metavar="FOLDER",
+        help="add Bergsma & Lin's gender table (gender*.gz) to the result",
+    )
+    workers = parser.add_mutually_exclusive_group()
+    workers.add_argument(
+        "--n-process", type=int, default=-1, metavar="N", help="local workers (default: all cores)"
+    )
+    workers.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
 def run(arguments: Namespace) -> None:
-    raise NotImplementedError
+    from ..bootstrap.driver import bootstrap
+    from ..bootstrap.runner import open_runner
+    from ..settings import load_settings
+
+    settings = load_settings("bootstrap.cfg", arguments.config)
+    base = locations.TABLES if arguments.base == "default" else arguments.base
+    with open_runner(arguments.scheduler, arguments.n_process) as runner:
+        tables = bootstrap(
+            arguments.corpus,
+            arguments.out,
+            settings,
+            runner,
+            pipeline=arguments.pipeline,
+            column=arguments.column,
+            encoding=arguments.encoding,
+            base=None if base is None else Path(base),
+            published_gender=arguments.published_gender,
+        )
+    n_words = [source["words"] for source in tables.meta["sources"] if "words" in source][-1]
+    n_pronoun_paths, n_noun_paths, n_genders, n_triples = (
+        len(tables.arrays[f"{name}.keys"])
+        for name in ("pronoun_paths", "noun_paths", "gender", "triples")
+    )
+    print(
+        f"Counted {n_words:,} words. {arguments.out} holds {n_pronoun_paths + n_noun_paths:,} "
+        f"path entries, {n_genders:,} gender entries and {n_triples:,} triples."
+    )
