@@ -66,3 +66,10 @@ def make_one_anaphor_resolver(
     return OneAnaphorResolver(
         nlp, name, model=model, threshold=threshold, top_n=top_n, tables=tables
     )
+
+
+def make_corpus(path: str | None, reader: str | None = None) -> Any:
+    """The `pathcoref.Corpus.v1` reader of a training config."""
+    from spacy_pathcoref.training.spacy_train import labelled_corpus
+
+    return labelled_corpus(path, reader)

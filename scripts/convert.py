@@ -1,15 +1,19 @@
 """Convert the labelled corpora and our own labels into one form, a file for each split."""
 
+import json
 import re
 import tarfile
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import srsly
 import typer
 
+from spacy_pathcoref.corpora.decoding import json_objects, read_lines
 from spacy_pathcoref.corpora.labels import LabelledText, MentionLabel, OneLabel
 from spacy_pathcoref.corpora.pointers import one_in_context, pronoun_passages
 from spacy_pathcoref.corpora.reading import read_labelled, write_labelled
@@ -18,31 +22,34 @@ from spacy_pathcoref.corpora.texts import read_texts
 LABELS, WRITTEN = Path("assets/labels"), Path("assets/written")
 GAP_SPLITS = {"development": "train", "validation": "dev", "test": "report"}
 WRITTEN_DEV_EVERY = 11
+NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")
+NOVEL = "books/stephen-leacock/arcadian-adventures-with-the-idle-rich#"
 
 Split = tuple[str, LabelledText]
 
 
 def upstream(data: Path) -> Iterator[Split]:
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in ("gum", "litbank", "gap"):
-            folder = data / "upstream" / name
-            if not folder.is_dir():
-                with tarfile.open(folder.with_suffix(".tar.xz")) as archive:
-                    archive.extractall(scratch, filter="data")
-                folder = Path(scratch, name)
-            yield from {"gum": gum, "litbank": litbank, "gap": gap}[name](folder)
+    for read in (gum, litbank, gap):
+        path = next(data.glob(f"upstream/{read.__name__}.tar.*"))
+        with tempfile.TemporaryDirectory() as scratch, tarfile.open(path) as archive:
+            archive.extractall(scratch, filter="data")
+            yield from read(next(Path(scratch).iterdir()))
 
 
 def gum(folder: Path) -> Iterator[Split]:
     for section in (folder / "splits.md").read_text("utf-8").split("\n## ")[1:]:
         split = section.split()[0]
         for name in re.findall(r"GUM_(?!reddit)\w+", section) if split in ("train", "dev") else ():
-            yield f"gum-{split}", read_labelled(folder / "dep" / f"{name}.conllu")[0]
+            (text,) = read_labelled(folder / "dep" / f"{name}.conllu")
+            restricted = split == "train" and text.genre in NON_COMMERCIAL
+            yield f"gum-{'noncommercial-' * restricted}{split}", text
+            if split == "dev":
+                yield "gum-full-dev", text
 
 
 def litbank(folder: Path) -> Iterator[Split]:
-    splits = srsly.read_json(LABELS / "litbank-splits.json")
-    for split, names in splits.items():  # type: ignore[union-attr]
+    splits = json.loads((LABELS / "litbank-splits.json").read_bytes())
+    for split, names in splits.items():
         for name in names:
             yield f"litbank-{split}", read_labelled(folder / "coref/tsv" / f"{name}.ann")[0]
 
@@ -52,20 +59,39 @@ def gap(folder: Path) -> Iterator[Split]:
         yield from ((f"gap-{ours}", t) for t in read_labelled(folder / f"gap-{theirs}.tsv", "gap"))
 
 
-def anc(data: Path) -> Iterator[Split]:
-    for name in ("anc-train", "anc-report"):
-        yield from ((name, text) for text in read_labelled(data / "gold" / f"{name}.jsonl.xz"))
+def read_jsonl(path: Path) -> list[dict[str, Any]]:
+    return [row for _, row in json_objects(read_lines(path), str(path))]
+
+
+def scoring_files(data: Path, out: Path) -> dict[str, list[LabelledText]]:
+    """The ANC, and the very files that the peers were scored on, which list no cataphors."""
+    antecedents = (
+        {
+            "id": row["id"],
+            "pronoun": row["text"][p["s"] : p["e"]],
+            "antecedent": row["text"][slice(*p["antecedent"])],
+        }
+        for row in read_jsonl(data / "gold/anc-report.jsonl.xz")
+        for p in row["pronouns"]
+        if p["c"] is not None
+    )
+    out.mkdir(parents=True, exist_ok=True)
+    srsly.write_jsonl(out / "anc-report-antecedents.jsonl", antecedents)
+    names = ("anc-train", "anc-report", "gum-dev", "litbank-dev")
+    return {name: read_labelled(data / "gold" / f"{name}.jsonl.xz") for name in names}
 
 
 def model_labelled(data: Path) -> Iterator[Split]:
     files = [*sorted(data.glob("raw/*.jsonl*")), data / "one/contexts.jsonl"]
     texts = {record.id: record.text for file in files for record in read_texts(file)}
-    for row in srsly.read_jsonl(LABELS / "ones.jsonl"):
-        if row["split"] != "held-out":  # type: ignore[index,call-overload]
-            yield f"one-{row['sample']}-{row['split']}", one_in_context(row, texts)  # type: ignore
-    rows = list(srsly.read_jsonl(LABELS / "pronouns.jsonl"))
-    for row, text in zip(rows, pronoun_passages(rows, texts), strict=True):  # type: ignore
-        yield f"passages-{row['split']}", text  # type: ignore
+    for row in read_jsonl(LABELS / "ones.jsonl"):
+        if row["split"] != "held-out":
+            yield f"one-{row['sample']}-{row['split']}", one_in_context(row, texts)
+    novel = "\n\n".join(text for name, text in texts.items() if name.startswith(NOVEL))
+    yield "novel", LabelledText(NOVEL, novel)
+    rows = read_jsonl(LABELS / "pronouns.jsonl")
+    for row, text in zip(rows, pronoun_passages(rows, texts), strict=True):
+        yield f"passages-{row['split']}", text
 
 
 def written() -> Iterator[Split]:
@@ -80,16 +106,19 @@ def human_links(data: Path) -> Iterator[Split]:
         row = record.fields
         text = LabelledText(record.id, record.text, record.place)
         text.ones = [OneLabel(row["s"], row["e"], "anaphoric", tuple(row["antecedent"]))]
-        text.mentions = [MentionLabel(s, e, "antecedent") for s, e in [row["antecedent"], *row["chain"]]]
+        text.mentions = [
+            MentionLabel(s, e, "antecedent") for s, e in [row["antecedent"], *row["chain"]]
+        ]
         yield "one-human-links", text
 
 
-def main(data: Path, out: Path) -> None:
+def main(out: Path, data: Path | None = None) -> None:
+    """Without `data`, only the texts that we wrote, which are the demo's corpus."""
     splits = defaultdict(list)
-    for source in (upstream(data), anc(data), model_labelled(data), written(), human_links(data)):
-        for name, text in source:
-            splits[name].append(text)
-    for name, texts in splits.items():
+    sources = [upstream(data), model_labelled(data), human_links(data)] if data else []
+    for name, text in chain(written(), *sources):
+        splits[name].append(text)
+    for name, texts in (splits | (scoring_files(data, out) if data else {})).items():
         write_labelled(texts, out / f"{name}.jsonl")
         print(f"{name}: {len(texts)} texts")
 

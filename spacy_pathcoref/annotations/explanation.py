@@ -25,7 +25,7 @@ def one_line(text: object) -> str:
 
 def evidence_lines(evidence: Mapping[str, Any]) -> list[str]:
     via = f'through "{one_line(evidence["via"])}"; ' if "via" in evidence else ""
-    lines = [f"{via}distance: {evidence['sentences']} sentences, {evidence['tokens']} tokens"]
+    lines = [f"{via}distance: sentences {evidence['sentences']}, tokens {evidence['tokens']}"]
     if "path" in evidence:
         lines.append(
             f"path: {evidence['path']}; same {evidence['same']}, "

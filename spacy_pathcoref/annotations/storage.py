@@ -24,6 +24,10 @@ def _holds_entry(key: object) -> bool:
     return type(key) is tuple and len(key) == 4 and key[1] == EXTENSION and key[2] is not None
 
 
+def stored_part(doc: Doc, offset: int, part: str) -> Entry | None:
+    return (doc.user_data.get(("._.", EXTENSION, offset, None)) or {}).get(part)
+
+
 def write(doc: Doc, parts: Iterable[str], entries: Mapping[int, Entry]) -> None:
     """Replace these parts of the Doc's results. `entries` are by their tokens' offsets."""
     data, replaced = doc.user_data, set(parts)
@@ -35,7 +39,7 @@ def write(doc: Doc, parts: Iterable[str], entries: Mapping[int, Entry]) -> None:
             del data[key]
     for offset, entry in entries.items():
         key = ("._.", EXTENSION, offset, None)
-        data[key] = {**data.get(key, {}), "v": VERSION, **entry}
+        data[key] = {**(data.get(key) or {}), "v": VERSION, **entry}
     _indexes.pop(doc, None)
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from ..errors import PathcorefError
-from . import benchmark, bootstrap, evaluate, lookup, resolve, train
+from . import benchmark, bootstrap, convert, evaluate, lookup, resolve, train
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -15,7 +15,7 @@ def build_parser() -> argparse.ArgumentParser:
         prog="pathcoref", description='Tell what a pronoun, or the word "one", stands for.'
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (resolve, lookup, bootstrap, train, evaluate, benchmark):
+    for module in (resolve, lookup, bootstrap, convert, train, evaluate, benchmark):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

@@ -1,11 +1,76 @@
-"""evaluate."""
+"""Score a model on labelled text, or run the experiments behind the manual's figures."""
 
+import json
 from argparse import ArgumentParser, Namespace
+from importlib import import_module
+from pathlib import Path
+
+from ..errors import PathcorefError
+from ..evaluation.experiments import NAMES
+from .labelled_input import add_corpus_arguments
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    pass
+    add_corpus_arguments(parser, nargs="*")
+    add = parser.add_argument
+    add("--model", default="default", help="default, paper or a folder")
+    add("--tables", metavar="FOLDER", help="the tables (default: the shipped ones)")
+    add("--output", "-o", type=Path, metavar="FILE", help="also write the scores to this file")
+    add = parser.add_argument_group("experiments, in a checkout of the project").add_argument
+    add("--experiment", nargs="+", choices=NAMES, default=(), metavar="NAME", help=", ".join(NAMES))
+    add("--data", type=Path, default=Path("work/data"), metavar="FOLDER", help="the sources")
+    add("--work", type=Path, default=Path("work"), metavar="FOLDER", help="what project.yml made")
+    add("--docs", type=Path, metavar="FOLDER", help="also write the figures into this manual")
 
 
 def run(arguments: Namespace) -> None:
-    raise NotImplementedError
+    if bool(arguments.corpora) == bool(arguments.experiment):
+        raise PathcorefError("Give either a labelled CORPUS or --experiment NAME.")
+    (_score if arguments.corpora else _experiment)(arguments)
+
+
+def _experiment(arguments: Namespace) -> None:
+    from ..evaluation.experiments.workbench import Workbench
+    from ..evaluation.figures import publish
+
+    if not (arguments.work / "corpus").is_dir():
+        raise PathcorefError(
+            f"{arguments.work} has no converted corpora. Run `spacy project run convert`."
+        )
+    bench = Workbench(arguments.data, arguments.work, arguments.docs)
+    for name in arguments.experiment:
+        publish(
+            import_module(f"..evaluation.experiments.{name}", __package__).run(bench),
+            arguments.docs,
+        )
+
+
+def _score(arguments: Namespace) -> None:
+    from ..bundles import replacing
+    from ..corpora.files import list_files
+    from ..corpora.reading import read_labelled
+    from ..evaluation.one_scores import one_outcomes, summarise_ones
+    from ..evaluation.pronoun_scores import pronoun_scores
+    from ..syntax.pipelines import load_pipeline
+    from ..training.examples import OUR_FACTORIES
+
+    output = arguments.output
+    if output and output.exists() and any(map(output.samefile, list_files(arguments.corpora))):
+        raise PathcorefError(f"{output} is one of the inputs. Give --output another name.")
+    corpora = {path: read_labelled(path, arguments.reader) for path in arguments.corpora}
+    nlp, lines = load_pipeline(arguments.pipeline), []
+    for name in OUR_FACTORIES:
+        if name not in nlp.pipe_names:
+            nlp.add_pipe(name, config={"model": arguments.model, "tables": arguments.tables})
+    for path, texts in corpora.items():
+        scored = list(
+            zip(texts, nlp.pipe((text.text for text in texts), batch_size=16), strict=True)
+        )
+        scores = pronoun_scores(scored) | summarise_ones(one_outcomes(scored))
+        lines.append(
+            json.dumps({"corpus": str(path), **{k: round(v, 4) for k, v in scores.items()}})
+        )
+        print(lines[-1], flush=True)
+    if output:
+        with replacing(output) as temporary:
+            temporary.write_text("\n".join(lines) + "\n", "utf-8")

@@ -18,6 +18,7 @@ from ..annotations.extensions import register_extensions
 from ..annotations.records import record_of
 from ..bundles import Bundle
 from ..errors import PathcorefError
+from ..syntax.mentions import Mentions
 from ..syntax.pipelines import missing_annotations, require_english
 from ..tables.lookup import Evidence, load_bundle
 
@@ -71,14 +72,13 @@ class Component(Pipe):
     def _bundle(self, kind: str) -> Bundle:
         if kind not in self._bundles:
             source: Any = self._sources[kind]
-            self._use(
-                kind, load_model(source, self.FACTORY) if kind == "model" else load_bundle(source)
-            )
+            self.adopt(load_model(source, self.FACTORY) if kind == "model" else load_bundle(source))
         return self._bundles[kind]
 
-    def _use(self, kind: str, bundle: Bundle) -> None:
-        self._bundles[kind] = bundle
-        self.__dict__.pop("_model" if kind == "model" else "_evidence", None)
+    def adopt(self, bundle: Bundle) -> None:
+        """Work with this model, or these tables, from now on. Not part of the public API."""
+        self._bundles[bundle.kind] = bundle
+        self.__dict__.pop("_model" if bundle.kind == "model" else "_evidence", None)
 
     @cached_property
     def _model(self) -> Any:
@@ -101,6 +101,11 @@ class Component(Pipe):
 
     def _effects(self, token: Token) -> dict[str, dict[str, float]]:
         raise NotImplementedError
+
+    @staticmethod
+    def _name_link(mentions: Mentions, mention: int) -> str:
+        start = mentions.tokens.char_start[mentions.start[mention]]
+        return f'the link to "{mentions.text(mention)}" at character {start}'
 
     def _check(self, doc: Doc) -> Doc:
         if missing := missing_annotations(doc):
@@ -161,7 +166,7 @@ class Component(Pipe):
             start = None if base is None else load_model(base, self.FACTORY)
             fit = registry.trainers.get(trainer)
             tables = self._bundle("tables")
-            self._use("model", fit(self.FACTORY, get_examples(), nlp, tables, start, settings))
+            self.adopt(fit(self.FACTORY, get_examples(), nlp, tables, start, settings))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         return registry.scorers.get(f"pathcoref.{self.FACTORY}.v1")(examples)
@@ -180,7 +185,7 @@ class Component(Pipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         for kind in self._sources.keys() - set(exclude):
-            self._use(kind, Bundle.from_disk(kind, Path(path, kind)))
+            self.adopt(Bundle.from_disk(kind, Path(path, kind)))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -189,7 +194,7 @@ class Component(Pipe):
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
         for kind, stored in srsly.msgpack_loads(data).items():
             if kind not in exclude:
-                self._use(kind, Bundle.from_bytes(kind, stored))
+                self.adopt(Bundle.from_bytes(kind, stored))
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

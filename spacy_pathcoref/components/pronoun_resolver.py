@@ -64,9 +64,5 @@ class PronounResolver(Component):
             return {}
         effects = self._model.explain(scene, pronoun)
         link = next(link for link in self._model.resolve(scene) if link.pronoun == pronoun)
-        return {
-            f'the link to "{mentions.text(m)}" at {tokens.char_start[mentions.start[m]]}': effects[
-                m
-            ]
-            for _, m, _ in link.candidates[: self.top_n]
-        }
+        linked = [choice.antecedent for choice in link.candidates[: self.top_n]]
+        return {self._name_link(mentions, mention): effects[mention] for mention in linked}

@@ -1,9 +1,11 @@
 """spaCy's DocBin, with clusters in `doc.spans` as spacy-experimental keeps them."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
@@ -11,10 +13,12 @@ from ..errors import PathcorefError
 from .chains import is_pronoun, label_pronouns
 from .checks import checked
 from .files import Source, corpus_files, open_bytes, source_name, uncompressed
+from .jsonl import from_row, to_row
 from .labels import LabelledText, MentionLabel
 
 ENDINGS = (".spacy",)
 
+_LABELS_KEY = "pathcoref_labels_v1"
 _CLUSTER_KEY = re.compile(r"coref_clusters_(\d+)")
 
 
@@ -34,10 +38,10 @@ def read_docbin(path: Path) -> Iterator[LabelledText]:
     """A pronoun outside all clusters is unknown. A place is "file:number of the Doc"."""
     for file in corpus_files(path, ENDINGS):
         texts = [
-            _label(doc, f"{uncompressed(file).stem}-{number}", f"{file}:{number}")
+            labels_of(doc, f"{uncompressed(file).stem}-{number}", f"{file}:{number}")
             for number, doc in enumerate(read_docs(file, Vocab()), 1)
         ]
-        if not any(text.mentions for text in texts):
+        if not any(text.mentions or text.pronouns or text.choices or text.ones for text in texts):
             raise PathcorefError(
                 f"{file}: no Doc has clusters. "
                 "Put them in doc.spans as coref_clusters_1, coref_clusters_2 and so on."
@@ -45,7 +49,17 @@ def read_docbin(path: Path) -> Iterator[LabelledText]:
         yield from texts
 
 
-def _label(doc: Doc, name: str, place: str) -> LabelledText:
+def labelled_doc(labelled: LabelledText, nlp: Language) -> Doc:
+    """A reference Doc for `spacy train` and `spacy evaluate`. Clusters alone would lose labels."""
+    doc = nlp.make_doc(labelled.text)
+    doc.user_data[_LABELS_KEY] = json.dumps({"place": labelled.place, **to_row(labelled)})
+    return doc
+
+
+def labels_of(doc: Doc, name: str, place: str) -> LabelledText:
+    if _LABELS_KEY in doc.user_data:
+        row = json.loads(doc.user_data[_LABELS_KEY])
+        return from_row(row, name, row["place"] or place)
     mentions = [
         MentionLabel(span.start_char, span.end_char, cluster[1], _is_noun(span))
         for key, spans in doc.spans.items()

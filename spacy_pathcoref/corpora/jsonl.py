@@ -25,13 +25,17 @@ _ANC_KINDS: dict[str | None, PronounKind] = {"pleonastic": "pleonastic", "implic
 def read_jsonl(path: Path) -> Iterator[LabelledText]:
     for file in corpus_files(path, ENDINGS):
         for number, row in json_objects(read_lines(file), str(file)):
-            place = f"{file}:{number}"
-            line = _validate(row, place)
-            text_id = f"{uncompressed(file).stem}-{number}" if line.id is None else str(line.id)
-            labelled = LabelledText(text_id, line.text, place, line.genre)
-            _add_full_form(labelled, line)
-            _add_simple_form(labelled, line)
-            yield checked(labelled)
+            yield from_row(row, f"{uncompressed(file).stem}-{number}", f"{file}:{number}")
+
+
+def from_row(row: dict[str, Any], default_id: str, place: str) -> LabelledText:
+    line = _validate(row, place)
+    labelled = LabelledText(
+        default_id if line.id is None else str(line.id), line.text, place, line.genre
+    )
+    _add_full_form(labelled, line)
+    _add_simple_form(labelled, line)
+    return checked(labelled)
 
 
 def to_row(labelled: LabelledText) -> dict[str, Any]:

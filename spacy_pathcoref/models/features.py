@@ -40,6 +40,11 @@ class Features:
         return [name for name in names for _ in range(int(np.prod(self.numbers[name].shape[1:])))]
 
 
+def damped(count: np.ndarray, most: float) -> np.ndarray:
+    """Bounded, so that a longer text or a larger table gives no value unseen in training."""
+    return np.log1p(np.clip(count, 0, most).astype(np.float32))
+
+
 def _pick(columns: dict[str, np.ndarray], names: Sequence[str]) -> list[np.ndarray]:
     try:
         return [columns[name] for name in names]

@@ -125,6 +125,14 @@ class Network:
             found[family] = pairs - blank_pairs, options - blank_options
         return found
 
+    def pair_effects(self, choices: Choices, prefix: str = "") -> list[dict[str, float]]:
+        """For each pair, its score and the `effects` on it."""
+        columns = {"score": self.scores(choices)[0]}
+        columns |= {family: pairs for family, (pairs, _) in self.effects(choices).items()}
+        names = [prefix + name for name in columns]
+        rows = np.transpose(list(columns.values())).tolist()
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
 
 def symbol_names(part: str, names: list[str]) -> np.ndarray:
     return hash_words(f"{part}.{name}" for name in names)

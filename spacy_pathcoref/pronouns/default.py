@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..bundles import Bundle
-from ..models.features import Choices, ranked, softmax
+from ..models.features import ranked, softmax
 from ..models.network import Network
 from ..models.vectors import Vectors
 from ..syntax import lexicon
@@ -60,11 +60,13 @@ class DefaultModel:
         """By antecedent: what each family of features added to the score of the link, and then
         to that of its entity."""
         choices, candidates = LinkFeatures(scene, self.vectors)(np.array([pronoun]))
-        link_effects = _effects(self.link_network, choices, "link")
+        link_effects = self.link_network.pair_effects(choices, "link: ")
         ranking = EntityRanking(scene, self._link_scores(scene), self.entity_network, record=True)
         place = int(scene.pronouns.searchsorted(pronoun))
         assert ranking.rows is not None
-        entity_effects = _effects(self.entity_network, ranking.choices(place, place + 1), "entity")
+        entity_effects = self.entity_network.pair_effects(
+            ranking.choices(place, place + 1), "entity: "
+        )
         return {
             belief.antecedent: link_effects[int(candidates.searchsorted(belief.antecedent))]
             | {"sum of the entity's links": belief.probability}
@@ -72,17 +74,6 @@ class DefaultModel:
             for belief, effects in zip(ranking.rows[place][1], entity_effects, strict=True)
             if belief.antecedent >= 0
         }
-
-
-def _effects(network: Network, choices: Choices, step: str) -> list[dict[str, float]]:
-    columns = {f"{step} score": network.scores(choices)[0]}
-    columns |= {
-        f"{step}: {family}": pairs for family, (pairs, _) in network.effects(choices).items()
-    }
-    return [
-        dict(zip(columns, row, strict=True))
-        for row in np.transpose(list(columns.values())).tolist()
-    ]
 
 
 def decide(ranking: EntityRanking, threshold: float) -> dict[int, Link]:

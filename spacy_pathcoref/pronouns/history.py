@@ -26,7 +26,17 @@ class History:
         self.just_before = place - keys.searchsorted(keys - _NEARBY)[place]
         self.just_after = keys.searchsorted(keys + _NEARBY)[place] - place - 1
         self.named = np.bincount(entity, mentions.kind == NAME, n_mentions)[entity] > 0
+        self.opens_text = entity - mentions.doc.searchsorted(mentions.doc)
+        self._entity, self._keys, self._order, self._stride = entity, keys, order, stride
         # The entity's next mention, or one past the last of all.
         self.next = np.full(n_mentions, n_mentions)
         continues = entity[order[1:]] == entity[order[:-1]]
         self.next[order[:-1][continues]] = order[1:][continues]
+
+    def named_after(self, mention: np.ndarray, token: np.ndarray) -> np.ndarray:
+        """The first mention of each one's entity after the token, or -1."""
+        entity = self._entity[mention]
+        place = np.minimum(self._keys.searchsorted(entity * self._stride + token), len(self._keys) - 1)
+        found = self._order[place]
+        later = (self._entity[found] == entity) & (self._keys[place] > entity * self._stride + token)
+        return np.where(later, found, -1)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..models.features import Choices, Features
+from ..models.features import Choices, Features, damped
 from ..models.vectors import Vectors
 from ..syntax import labels, lexicon
 from ..syntax.hashing import combine
@@ -18,11 +18,6 @@ from .scene import Scene
 
 OPTIONS = ("pleonastic", "nounless", "split", "missing")
 PLEONASTIC, NOUNLESS, SPLIT, MISSING = range(4)
-
-
-def damped(count: np.ndarray, most: float) -> np.ndarray:
-    """Bounded, so that a longer text or a larger table gives no value unseen in training."""
-    return np.log1p(np.clip(count, 0, most).astype(np.float32))
 
 
 def pronoun_form(scene: Scene, heads: np.ndarray) -> np.ndarray:
@@ -56,7 +51,13 @@ class LinkFeatures:
         self._add_paths(pairs, queries, knowledge, query_of)
         slot, word = queries.numbers["words.slot_vector"], item_features.numbers["words.vector"]
         pairs.numbers["mi.noun_in_pronoun_slot"] = knowledge.noun_in_pronoun_slot
-        pairs.numbers["mi.vectors"] = np.einsum("ij,ij->i", slot[query_of], word[item_of])
+        slot, word = slot[query_of], word[item_of]
+        alike = {
+            "mi.vectors": (slot, word),
+            "mi.slots_alike": (slot, item_features.numbers["words.slot_vector"][item_of]),
+            "mi.predicate_alike": (queries.numbers["words.predicate_vector"][query_of], word),
+        }
+        pairs.numbers |= {name: np.einsum("ij,ij->i", *both) for name, both in alike.items()}
         return Choices(queries, item_features, pairs, query_of, item_of), candidate
 
     @cached_property
@@ -225,6 +226,7 @@ class LinkFeatures:
             "salience.mentions": damped(history.earlier[items], 20),
             "salience.subjects": damped(history.earlier_subjects[items], 10),
             "salience.just_before": damped(history.just_before[items], 10),
+            "salience.first_named": damped(history.opens_text[items], 8),
             "salience.just_after": damped(history.just_after[items], 10),
             "words.vector": self.vectors[tokens.node_hash[head]] * ~is_pronoun[:, None],
         }
@@ -285,6 +287,8 @@ class LinkFeatures:
         entity = np.append(scene.entity, -1)
         own, speech = entity[candidate], scene.speech
         parent, governor = tokens.head[there], tokens.governor[there]
+        again = scene.history.named_after(candidate, here)
+        again = np.where((again < 0) | (again == candidate), -1, mentions.head[again])
 
         def covers(top: np.ndarray, token: np.ndarray) -> np.ndarray:
             return (tokens.left_edge[top] <= token) & (token <= tokens.right_edge[top])
@@ -313,6 +317,10 @@ class LinkFeatures:
             "syntax.rival_subject": (subject != here)
             & (subject != there)
             & (tokens.group[subject] == tokens.group[here]),
+            "syntax.named_again_in_sentence": tokens.sentence[again] == sentence,
+            "syntax.named_again_in_clause": (tokens.clause[again] == clause) & (again >= 0),
+            "syntax.named_again_as_subject": self._subject[again] & (tokens.sentence[again] - sentence < 2),
+            "syntax.same_as_predicate": tokens.lemma_hash[self._children["acomp"][clause]] == tokens.lemma_hash[there],
             "speech.same_utterance": speech.utterance_of[here] == speech.utterance_of[there],
             "speech.speaker": own == entity[speech.speaker_of[here]],
             "speech.addressee": own == entity[speech.addressee_of[here]],

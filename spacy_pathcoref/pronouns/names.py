@@ -20,6 +20,7 @@ class Name:
     person: bool
     place: bool
     sex: int  # lexicon.MASC or FEM where a title or first name tells; else -1
+    n_by_surname: int = 0
 
 
 def plain_words(phrase: Phrase) -> tuple[str, ...]:
@@ -48,6 +49,7 @@ class NameBook:
             )
             if len(words) > 1:
                 self._exact[name.title, words] = known
+        known.n_by_surname += words == known.words[-1:]
         if len(words) > len(known.words):
             known.words = words
         if name.title in lexicon.GENDERED_TITLES and known.title not in lexicon.GENDERED_TITLES:
@@ -66,10 +68,13 @@ class NameBook:
         return known.entity
 
 
-def _preference(bearer: Name, name: Name) -> tuple[bool, bool]:
-    """The same title first. A bare surname seldom means someone whom the text calls "Mrs."."""
+def _preference(bearer: Name, name: Name) -> tuple[bool, bool, int]:
+    """The same title first. A bare surname seldom means someone whom the text calls "Mrs.", and
+    usually whoever it meant before."""
     titled_woman = bearer.title in lexicon.FEMALE_TITLES and bearer.words[-1] == name.words[0]
-    return bool(name.title) and bearer.title == name.title, bool(name.title) or not titled_woman
+    same_title = bool(name.title) and bearer.title == name.title
+    habit = bearer.n_by_surname if name.words == bearer.words[-1:] else 0
+    return same_title, bool(name.title) or not titled_woman, habit
 
 
 def _initials(words: tuple[str, ...]) -> str:
@@ -81,6 +86,9 @@ def _same(known: Name, name: Name) -> bool:
         return False
     titles = {known.title, name.title}
     if titles & _MAIDEN and titles & _MARRIED:
+        return False
+    # "Senator Nixon" is not "Mrs. Nixon", unless the full name says so.
+    if titles & _MARRIED and titles & lexicon.NEUTRAL_TITLES and len(name.words) == 1:
         return False
     if known.words == name.words:
         return not (name.place and known.title) and not (known.place and name.title)

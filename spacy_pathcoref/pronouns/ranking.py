@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models.features import Choices, Features
+from ..models.features import Choices, Features, damped
 from ..models.network import Network
 from ..syntax import labels, lexicon
 from ..syntax.mentions import COMMON, NAME
-from .link_features import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT, damped, pronoun_form
+from .link_features import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT, pronoun_form
 from .scene import Scene
 
 SMALLEST_LINK = 0.003
@@ -105,6 +105,7 @@ class EntityRanking:
         # If recorded: each pronoun's rows, and its beliefs before the network in their order.
         self.rows: list[tuple[np.ndarray, list[Belief]]] | None = [] if record else None
         self._entity: list[int] = scene.entity.tolist()
+        self._preferred: list[int] = scene.preferred.tolist()
         self._group: list[int] = scene.mentions.group.tolist()
         self._run()
 
@@ -224,9 +225,7 @@ class EntityRanking:
         for candidate, probability in links:
             direct = self._group[candidate] < 0
             sources = (
-                ((1.0, self._entity[candidate], candidate, -1),)
-                if direct
-                else self.beliefs[candidate]
+                self._as_noun(candidate) if direct else self.beliefs[candidate]
             )
             for share, entity, referent, _ in sources:
                 if share < _SMALLEST_BELIEF:
@@ -243,6 +242,10 @@ class EntityRanking:
             (pair for pair in found.items() if pair[0] >= 0), key=lambda pair: -pair[1][0]
         )
         return entities[:_MOST_ENTITIES] + [pair for pair in found.items() if pair[0] < 0]
+
+    def _as_noun(self, mention: int) -> tuple[tuple[float, int, int, int]]:
+        referent = self._preferred[mention]
+        return ((1.0, self._entity[referent], referent, -1),)
 
     def _shares(self, mention: int) -> dict[int, float]:
         if mention in self.beliefs:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..syntax import lexicon, relations
-from ..syntax.mentions import COORDINATION, NAME, PRONOUN, Mentions
+from ..syntax.mentions import COMMON, COORDINATION, NAME, PRONOUN, Mentions
 from ..syntax.plain_text import straighten
 from ..syntax.tokens import Tokens
 from ..tables.gender import Phrase, read_phrase
@@ -114,6 +114,22 @@ class Scene:
         """By mention: how often the tables saw its slot, and its word."""
         association, node = self.evidence.association, self.tokens.node_hash[self.mentions.head]
         return association.slot_count(self.slots[0]), association.node_count(node)
+
+    @cached_property
+    def preferred(self) -> np.ndarray:
+        """By mention: the phrase to give as its referent. A name beats its apposition, and
+        "hundreds of people" beats "people"."""
+        tokens, mentions = self.tokens, self.mentions
+        preferred, head = mentions.index.copy(), mentions.head
+        above = mentions.at[tokens.governor[head]]
+        counted = tokens.word_in(lexicon.AMOUNTS)[tokens.governor[head]] & (mentions.determiner < 0)
+        counted &= (above >= 0) & (mentions.end[above] == mentions.end) & mentions.plural
+        preferred[counted] = above[counted]
+        second = np.flatnonzero(tokens.dep_in("appos")[head] & (self.entity[above] == self.entity))
+        for name, other in ((above[second], second), (second, above[second])):
+            wins = (mentions.kind[name] == NAME) & (mentions.kind[other] == COMMON) & (name >= 0)
+            preferred[other[wins & (other >= 0)]] = name[wins & (other >= 0)]
+        return preferred
 
     @cached_property
     def history(self) -> History:

@@ -59,6 +59,7 @@ INDEFINITE_PERSONS = _words(
     "somebody someone anybody anyone everybody everyone nobody person whoever"
 )
 PLURAL_QUANTIFIERS = _words("those both many several few some most all others none")
+AMOUNTS = _words("dozens scores hundreds thousands millions billions lots lot couple number")
 DEMONSTRATIVES = _words("this that these")
 PHRASE_OPENERS = DEFINITE | INDEFINITE | _words("my your his her its our their each every no")
 PHRASE_BREAKS = _words("of in on at for from with to who that which by")
@@ -87,3 +88,4 @@ FEMALE_NOUNS = FEMALE_TITLES | _words(
     "heroine goddess landlady stepmother fiancée"
 )
 CLAUSE_OPENERS = _words("that to who whom which whether if how why what when for since")
+PLURAL_OBJECTS = _words("them us you these those which whom both several many few")

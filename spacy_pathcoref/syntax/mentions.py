@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from . import labels, lexicon
+from .plain_text import TURN_ENDS
 from .tokens import Tokens, follow, running_count
 
 PRONOUN, NAME, COMMON, COORDINATION, QUANTIFIER = range(5)
@@ -110,7 +111,9 @@ def turn_labels(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     word = tokens.capitalised & (tokens.group < 0)
     runs_on = word & word[tokens.previous]
     first = follow(np.where(runs_on, tokens.previous, tokens.index))
-    opens_line = tokens.starts_doc | (tokens.newlines_before > 0)
+    # A hard wrap can put "Name:" at the start of a line too, but not after a sentence's end.
+    after_stop = tokens.by_form(lambda form: form[-1:] in TURN_ENDS)[tokens.previous]
+    opens_line = tokens.starts_doc | (tokens.newlines_before > 1 - after_stop)
     colon = tokens.word_in({":"})[tokens.next]
     last = np.flatnonzero(word & colon & opens_line[first] & (tokens.index - first < 4))
     return first[last], last

@@ -69,7 +69,7 @@ class Tokens:
         length = self.by_form(len, int)
         offsets = running_count(length + self._pieces[1])
         self.doc_offsets = offsets[running_count(sizes)]
-        is_space = self.by_form(str.isspace)
+        is_space = self.by_form(lambda form: form.isspace() or form == "\ufeff")
         kept = np.flatnonzero(~is_space)
         newlines = np.zeros(len(is_space), dtype=np.int64)
         newlines[is_space] = [count_newlines(self._forms[f]) for f in self._form[is_space]]
@@ -87,7 +87,10 @@ class Tokens:
         sentence = np.cumsum(columns[7] == 1)[kept]
         self.starts_sentence = (np.diff(sentence, prepend=-1) > 0) | self.starts_doc
         self.sentence = np.cumsum(self.starts_sentence) - 1
-        self.inside_entity = (iob == _INSIDE_ENTITY) & (self.newlines_before < 2) & ~self.starts_doc
+        # The recogniser sometimes takes a heading with its text, or "Byron wrote Lara", for a name.
+        verb = self.tag_in("VBD VBZ VBP MD") & ~self.capitalised
+        broken = (self.newlines_before > 1) | self.starts_doc | verb | verb[self.previous]
+        self.inside_entity = (iob == _INSIDE_ENTITY) & ~broken
         self.word_hash = hash_words(self._lower_forms)[self._form]
         self.lemma_hash = hash_words(self._lemmas)[self._lemma]
 

@@ -1,0 +1,216 @@
+title: "spacy-pathcoref"
+description: >
+  Rebuilds the shipped tables, models and figures (`all`), runs the same chain on a small corpus
+  (`demo`), or adapts the tables to your own text (`adapt`). docs/training.md is the guide.
+
+vars:
+  # Where the sources are, or are fetched to. Point it at local copies with --vars.data.
+  data: "work/data"
+  pipeline: "en_core_web_sm"
+  # Only training draws random numbers; every other step is deterministic.
+  seed: 0
+  # For `adapt`: your raw text, and where the result goes.
+  corpus: "work/my-text"
+  adapted: "work/adapted"
+
+directories: ["work"]
+
+assets:
+  - dest: "${vars.data}/upstream/gum.tar.gz"
+    url: "https://github.com/amir-zeldes/gum/archive/72ce5ac14978a324c2fd18d49484e65292cbe316.tar.gz"
+    description: "GUM (Zeldes 2017)"
+  - dest: "${vars.data}/upstream/litbank.tar.gz"
+    url: "https://github.com/dbamman/litbank/archive/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8.tar.gz"
+    description: "LitBank (Bamman, Lewke & Mansoor 2020)"
+  - dest: "${vars.data}/upstream/gap.tar.gz"
+    url: "https://github.com/google-research-datasets/gap-coreference/archive/83135f26025cdd705c04f77e940d0c9201116b80.tar.gz"
+    description: "GAP (Webster, Recasens, Axelrod & Baldridge 2018)"
+  - dest: "${vars.data}/gender/gender.aa.gz"
+    url: "https://raw.githubusercontent.com/dstl/baleen/e02e750eeed1c820bed6d187b83c5e71c176b349/baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/gender.aa.gz"
+    checksum: "cd04e94b9136530a9b50db9a47c3e24a"
+  - dest: "${vars.data}/gender/gender.ab.gz"
+    url: "https://raw.githubusercontent.com/dstl/baleen/e02e750eeed1c820bed6d187b83c5e71c176b349/baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/gender.ab.gz"
+    checksum: "59dbb1c59e0fcc3c76ee93835ac02f0c"
+  - dest: "${vars.data}/gender/gender.ac.gz"
+    url: "https://raw.githubusercontent.com/dstl/baleen/e02e750eeed1c820bed6d187b83c5e71c176b349/baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/gender.ac.gz"
+    checksum: "20b22d4470814f375e4a7b024625f044"
+  - dest: "${vars.data}/gender/gender.ad.gz"
+    url: "https://raw.githubusercontent.com/dstl/baleen/e02e750eeed1c820bed6d187b83c5e71c176b349/baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/gender.ad.gz"
+    checksum: "6a6ecfab712b3840ab859d0304fa1650"
+  - dest: "${vars.data}/gender/gender.ae.gz"
+    url: "https://raw.githubusercontent.com/dstl/baleen/e02e750eeed1c820bed6d187b83c5e71c176b349/baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/gender.ae.gz"
+    checksum: "ea0d26c1846c8484afd1ac449c38c781"
+  - dest: "${vars.data}/gender/gender.af.gz"
+    url: "https://raw.githubusercontent.com/dstl/baleen/e02e750eeed1c820bed6d187b83c5e71c176b349/baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/gender.af.gz"
+    checksum: "0180a510f06ad8f3fb33014b8877f8ac"
+  - dest: "${vars.data}/bias/winogender/all_sentences.tsv"
+    url: "https://raw.githubusercontent.com/rudinger/winogender-schemas/1c7f8b481ad8a234b41e9f76a424d6e856e13f7f/data/all_sentences.tsv"
+  - dest: "${vars.data}/bias/winobias/anti_stereotyped_type1.txt.test"
+    url: "https://raw.githubusercontent.com/uclanlp/corefBias/0bce984dd081bbc10b0622f326727a024c607895/WinoBias/wino/data/anti_stereotyped_type1.txt.test"
+  - dest: "${vars.data}/bias/winobias/anti_stereotyped_type2.txt.test"
+    url: "https://raw.githubusercontent.com/uclanlp/corefBias/0bce984dd081bbc10b0622f326727a024c607895/WinoBias/wino/data/anti_stereotyped_type2.txt.test"
+  - dest: "${vars.data}/bias/winobias/pro_stereotyped_type1.txt.test"
+    url: "https://raw.githubusercontent.com/uclanlp/corefBias/0bce984dd081bbc10b0622f326727a024c607895/WinoBias/wino/data/pro_stereotyped_type1.txt.test"
+  - dest: "${vars.data}/bias/winobias/pro_stereotyped_type2.txt.test"
+    url: "https://raw.githubusercontent.com/uclanlp/corefBias/0bce984dd081bbc10b0622f326727a024c607895/WinoBias/wino/data/pro_stereotyped_type2.txt.test"
+  - dest: "${vars.data}/raw"
+    description: "Not fetchable: 60 million words, cleaned from the sources in docs/model-card.md"
+  - dest: "${vars.data}/gold"
+    description: "Not fetchable: the ANC labels aligned to their texts, and the dev sets as scored"
+  - dest: "${vars.data}/one"
+    description: "Not fetchable: uses of 'one' drawn from GUM, EWT and GUMBridge"
+
+workflows:
+  all: [check, convert, parse, bootstrap, priors, train, evaluate, ablate, assemble, package, benchmark]
+  demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
+  adapt: [adapt-bootstrap, adapt-assemble]
+
+commands:
+  - name: check
+    help: "Check that the sources are there and unchanged"
+    script: ["python scripts/check_assets.py ${vars.data} work/sources.txt"]
+    deps: [scripts/check_assets.py, assets/sources.md5]
+    outputs: [work/sources.txt]
+
+  - name: convert
+    help: "Convert the labelled corpora to one form"
+    script: ["python scripts/convert.py work/corpus --data ${vars.data}"]
+    deps: [work/sources.txt, scripts/convert.py, assets/labels, assets/written]
+    outputs: [work/corpus]
+
+  - name: parse
+    help: "Parse the raw corpus into DocBin shards (about two CPU hours; resumable)"
+    script: ["python scripts/parse.py ${vars.data}/raw work/bootstrap work/shards.json ${vars.pipeline}"]
+    deps: [work/sources.txt, scripts/parse.py]
+    outputs: [work/shards.json]
+
+  - name: bootstrap
+    help: "Count paths, gender and mutual information"
+    script: ["python -m spacy_pathcoref bootstrap ${vars.data}/raw work/bootstrap --pipeline ${vars.pipeline}"]
+    deps: [work/shards.json, configs/bootstrap.cfg]
+    outputs: [work/bootstrap/meta.json]
+
+  - name: priors
+    help: "Fit the language-model and spelling priors, and ship the tables (needs the extra `prior`)"
+    script:
+      - "python scripts/priors.py work/bootstrap work/shards.json ${vars.data}/gender work/prior-answers.jsonl assets/tables"
+    deps:
+      - work/bootstrap/meta.json
+      - scripts/priors.py
+      - spacy_pathcoref/bootstrap/path_prior.py
+      - spacy_pathcoref/bootstrap/published_gender.py
+    outputs: [assets/tables/meta.json]
+
+  - name: train
+    help: "Train the default and paper models"
+    script: ["python scripts/train.py work assets/models --seed ${vars.seed}"]
+    deps:
+      - assets/tables/meta.json
+      - work/corpus
+      - configs/training.cfg
+      - scripts/train.py
+      - spacy_pathcoref/pronouns/link_features.py
+      - spacy_pathcoref/pronouns/ranking.py
+      - spacy_pathcoref/pronouns/paper.py
+      - spacy_pathcoref/ones/features.py
+      - spacy_pathcoref/ones/paper.py
+    outputs: [assets/models]
+
+  - name: evaluate
+    help: "Score the models, repeat both papers' experiments, and write the figures into the docs"
+    script:
+      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns bias --data ${vars.data} --docs docs"
+    deps: [assets/models, work/corpus]
+    outputs: [docs/paper-figure-2.png, docs/reliability.png]
+
+  - name: ablate
+    help: "Train and count again with less, for the ablations and the figures on corpus size"
+    script:
+      - "python -m spacy_pathcoref evaluate --experiment ablations corpus_size adapting --data ${vars.data} --docs docs"
+    deps: [assets/models, work/corpus, work/shards.json]
+    outputs: [docs/corpus-size.png]
+
+  - name: assemble
+    help: "Join the parser and the shipped components into one pipeline"
+    script:
+      - "python -m spacy assemble configs/pipeline.cfg work/pipeline --vars.trainer null --vars.source ${vars.pipeline}"
+    deps: [configs/pipeline.cfg, assets/models, assets/tables/meta.json]
+    outputs: [work/pipeline]
+
+  - name: package
+    help: "Build the wheel of en_pathcoref_sm"
+    script: ["python scripts/package.py work/pipeline work/package"]
+    deps: [work/pipeline, configs/meta.json, scripts/package.py]
+    outputs: [work/package]
+
+  - name: benchmark
+    help: "Measure time and memory beside the pipeline's, and write the figures into the docs"
+    script:
+      - "python -m spacy_pathcoref benchmark work/corpus/gum-dev.jsonl --novel work/corpus/novel.jsonl --docs docs"
+      - "python scripts/bootstrap_speed.py ${vars.data}/raw/wikinews-000.jsonl.xz docs"
+    deps: [assets/models, work/corpus]
+
+  - name: cognition-verbs
+    help: "List the verbs of cognition again (needs Debian's wordnet-base)"
+    script:
+      - "python scripts/cognition_verbs.py /usr/share/wordnet spacy_pathcoref/syntax/cognition_verbs.txt"
+    deps: [scripts/cognition_verbs.py]
+    outputs: [spacy_pathcoref/syntax/cognition_verbs.txt]
+
+  - name: demo-convert
+    help: "Convert the short texts that we wrote"
+    script: ["python scripts/convert.py work/demo/corpus"]
+    deps: [scripts/convert.py, assets/written]
+    outputs: [work/demo/corpus]
+
+  - name: demo-bootstrap
+    help: "Parse them, and count tables from them"
+    script:
+      - "python -m spacy_pathcoref bootstrap work/demo/corpus/written-train.jsonl work/demo/tables"
+    deps: [work/demo/corpus, configs/bootstrap.cfg]
+    outputs: [work/demo/tables/meta.json]
+
+  - name: demo-train
+    help: "Train the three components on them"
+    script:
+      - "python -m spacy_pathcoref train work/demo/corpus/written-train.jsonl work/demo/corpus/one-written-train.jsonl --tables work/demo/tables --output work/demo/model --seed ${vars.seed}"
+    deps: [work/demo/corpus, work/demo/tables/meta.json, configs/training.cfg]
+    outputs: [work/demo/model]
+
+  - name: demo-evaluate
+    help: "Score them on the held-out texts"
+    script:
+      - "python -m spacy_pathcoref evaluate work/demo/corpus/written-dev.jsonl work/demo/corpus/one-written-dev.jsonl --model work/demo/model --tables work/demo/tables --output work/demo/scores.jsonl"
+    deps: [work/demo/corpus, work/demo/model]
+    outputs: [work/demo/scores.jsonl]
+
+  - name: demo-assemble
+    help: "Join the parser and the demo's components into one pipeline"
+    script:
+      - "python -m spacy assemble configs/pipeline.cfg work/demo/pipeline --vars.trainer null --paths.model work/demo/model --paths.tables work/demo/tables"
+    deps: [configs/pipeline.cfg, work/demo/model]
+    outputs: [work/demo/pipeline]
+
+  - name: demo-package
+    help: "Build a wheel of the demo's pipeline"
+    script: ["python scripts/package.py work/demo/pipeline work/demo/package --name pathcoref_demo"]
+    deps: [work/demo/pipeline, configs/meta.json, scripts/package.py]
+    outputs: [work/demo/package]
+
+  # It lists no outputs, so that it always runs and sees new files. Finished shards are skipped.
+  - name: adapt-bootstrap
+    help: "Count your text (--vars.corpus), adding the shipped counts at every stage"
+    script:
+      - "python -m spacy_pathcoref bootstrap '${vars.corpus}' '${vars.adapted}/tables' --base default --pipeline ${vars.pipeline}"
+
+  - name: adapt-gender
+    help: "Optional, before adapt-assemble: add Bergsma & Lin's published gender table"
+    script:
+      - "python -m spacy_pathcoref bootstrap '${vars.corpus}' '${vars.adapted}/tables' --base default --pipeline ${vars.pipeline} --published-gender '${vars.data}/gender'"
+
+  - name: adapt-assemble
+    help: "Make a pipeline that uses the adapted tables"
+    script:
+      - "python -m spacy assemble configs/pipeline.cfg '${vars.adapted}/pipeline' --vars.trainer null --vars.source ${vars.pipeline} --paths.vectors ${vars.pipeline} --paths.tables '${vars.adapted}/tables'"
+    deps: ["${vars.adapted}/tables/meta.json", configs/pipeline.cfg]
+    outputs: ["${vars.adapted}/pipeline"]

@@ -1,0 +1,119 @@
+"""From the readings of "one" to the entries stored on each Doc, and back."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..ones.features import Fit
+from ..ones.scene import USES, OneScene, Reading
+from ..syntax.tokens import Tokens
+from ..tables.association import Association
+from .storage import Entry, stored_part
+
+PARTS = ("one",)
+
+
+def _stored(tokens: Tokens, part: str, at: np.ndarray) -> list[Entry | None]:
+    offsets = (tokens.char_start[at] - tokens.doc_offsets[tokens.doc[at]]).tolist()
+    docs = tokens.doc[at].tolist()
+    return [
+        stored_part(tokens.docs[doc], offset, part)
+        for doc, offset in zip(docs, offsets, strict=True)
+    ]
+
+
+def stored_uses(scene: OneScene) -> np.ndarray | None:
+    """The classifier's probabilities, or None if it has not seen every "one"."""
+    rows = [
+        dict(entry["uses"]) if entry else None for entry in _stored(scene.tokens, "one", scene.ones)
+    ]
+    if None in rows:
+        return None
+    return np.array([[row.get(use, 0.0) for use in USES] for row in rows if row is not None])
+
+
+def read_referents(scene: OneScene) -> None:
+    """Tell the scene what `pronoun_resolver` found, if it ran."""
+    tokens, mentions = scene.tokens, scene.mentions
+    pronouns = np.flatnonzero((mentions.group >= 0) & (mentions.group < 4))
+    heads = mentions.head[pronouns]
+    starts, ends = (
+        tokens.char_start[mentions.start].tolist(),
+        tokens.char_end[mentions.end - 1].tolist(),
+    )
+    by_place = dict(zip(zip(starts, ends, strict=True), range(len(starts)), strict=True))
+    for pronoun, entry in zip(pronouns.tolist(), _stored(tokens, "pronoun", heads), strict=True):
+        if entry and entry["referent"]:
+            start = starts[pronoun] + entry["referent"][0]
+            referent = by_place.get((start, start + len(entry["referent"][1])), -1)
+            scene.referents[pronoun] = (
+                referent if mentions.doc[referent] == mentions.doc[pronoun] else -1
+            )
+
+
+def one_entries(
+    scene: OneScene,
+    uses: np.ndarray,
+    readings: Sequence[Reading],
+    association: Association | None = None,
+) -> list[dict[int, Entry]]:
+    """By Doc and character offset. The evidence for candidates needs the `association`."""
+    tokens = scene.tokens
+    by_doc: list[dict[int, Entry]] = [{} for _ in tokens.docs]
+    evidence = iter(_evidence(scene, readings, association) if association else ())
+    for one, shares, reading in zip(scene.ones.tolist(), uses.tolist(), readings, strict=True):
+        origin = int(tokens.char_start[one])
+
+        def pointer(first: int, last: int, origin: int = origin) -> list[object]:
+            start = int(tokens.char_start[first])
+            return [start - origin, tokens.text[start : tokens.char_end[last]]]
+
+        def phrase(mention: int) -> list[object]:
+            return pointer(scene.mentions.start[mention], scene.mentions.end[mention] - 1)
+
+        ranked_uses = sorted(zip(USES, shares, strict=True), key=lambda pair: -pair[1])
+        entry: Entry = {
+            "text": pointer(one, one)[1],
+            "use": USES[reading.use],
+            "confidence": min(reading.confidence, 1.0),
+            "uses": list(map(list, ranked_uses)),
+            "candidates": [
+                {
+                    "span": phrase(sense.mention),
+                    "probability": sense.probability,
+                    "evidence": next(evidence),
+                }
+                for sense in reading.candidates
+            ],
+        }
+        if reading.antecedent >= 0:
+            head = scene.mentions.head[reading.antecedent]
+            entry |= {"antecedent": phrase(reading.antecedent), "head": pointer(head, head)}
+        by_doc[tokens.doc[one]][origin - int(tokens.doc_offsets[tokens.doc[one]])] = {"one": entry}
+    return by_doc
+
+
+def _evidence(
+    scene: OneScene, readings: Sequence[Reading], association: Association
+) -> list[Entry]:
+    rows = [
+        (one, s.mention, s.via)
+        for one, r in zip(scene.ones, readings, strict=True)
+        for s in r.candidates
+    ]
+    if not rows:
+        return []
+    tokens, mentions = scene.tokens, scene.mentions
+    one, noun, via = np.array(rows).T
+    fit = Fit(scene, one, noun, association)
+    columns = {
+        "sentences": np.abs(tokens.sentence[one] - mentions.sentence[via]),
+        "tokens": np.abs(one - mentions.head[via]),
+        "mi": fit.with_slot.round(3),
+        "modifier_mi": fit.with_modifier.round(3),
+    }
+    return [
+        {name: column[row].item() for name, column in columns.items()}
+        | ({"via": mentions.text(via[row])} if via[row] != noun[row] else {})
+        for row in range(len(rows))
+    ]

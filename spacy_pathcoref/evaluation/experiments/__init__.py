@@ -1,0 +1,3 @@
+"""The experiments behind the manual's figures. Each yields named Markdown tables."""
+
+NAMES = ("bergsma_lin", "ng", "ones", "pronouns", "bias", "ablations", "corpus_size", "adapting")

@@ -1,0 +1,99 @@
+"""The shipped models for "one" on the report quarter, and on anaphors that people linked."""
+
+from collections import Counter
+
+import srsly
+from sklearn.metrics import cohen_kappa_score
+from spacy.tokens import Doc, Token
+
+from ... import locations
+from ...annotations.records import Records
+from ...corpora.labels import LabelledText
+from ...training.examples import OUR_FACTORIES
+from ..figures import Figures, percent, table
+from ..one_scores import intervals, one_outcomes, summarise_ones
+from .workbench import Workbench
+
+_MODELS = ("default", "paper")
+
+
+def _names_antecedent(head: Token | None, text: LabelledText, doc: Doc) -> bool:
+    """Whether the head is that of the marked mention, or of another mention in its chain."""
+    spans = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in text.mentions)
+    return head is not None and any(
+        span is not None and span.root.lemma == head.lemma for span in spans
+    )
+
+
+def _human_links(bench: Workbench) -> str:
+    """Without `pronoun_resolver`, because it was trained on some of these documents."""
+    examples, rows = bench.examples("one-human-links"), []
+    for model in _MODELS:
+        n_anaphoric = n_right = 0
+        for text, doc in bench.run(examples, components=OUR_FACTORIES[1:], model=model):
+            for one in Records(doc).ones:
+                if one.token.idx == text.ones[0].start:
+                    n_anaphoric += one.use == "anaphoric"
+                    n_right += _names_antecedent(one.head, text, doc)
+        rows.append((f"`{model}`", n_anaphoric, n_right, percent(n_right / len(examples))))
+    n_right = 0
+    for text, doc, _ in examples:
+        nouns = [
+            t
+            for t in doc
+            if t.idx < text.ones[0].start and t.pos_ in ("NOUN", "PROPN") and t.dep_ != "compound"
+        ]
+        n_right += _names_antecedent(nouns[-1] if nouns else None, text, doc)
+    rows.append(("Nearest noun", len(examples), n_right, percent(n_right / len(examples))))
+    return table(["System", "Taken as anaphoric", f"Right, of {len(examples)}", "%"], rows)
+
+
+def _labels() -> Figures:
+    rows: list[dict] = list(srsly.read_jsonl(locations.TABLES.parent / "labels/ones.jsonl"))  # type: ignore[arg-type]
+    sizes = Counter((row["sample"], key) for row in rows for key in (row["split"], row["use"]))
+    columns = ("train", "dev", "report", "held-out", "anaphoric")
+    lines = [
+        (sample, *(sizes[sample, key] for key in columns))
+        for sample in ("random", "hard", "extra", "treebank")
+    ]
+    yield "one-samples", table(["Sample", *columns], lines)
+    pairs = [(row, row["second"]) for row in rows if "second" in row]
+    uses = [(first["use"], second["use"]) for first, second in pairs]
+    heads = [
+        (first["antecedent"] or [0, 0])[1] == (second["antecedent"] or [0, 0])[1]
+        for first, second in pairs
+        if first["use"] == second["use"] == "anaphoric"
+    ]
+    line = (
+        len(uses),
+        sum(a == b for a, b in uses),
+        f"{cohen_kappa_score(*zip(*uses, strict=True)):.2f}",
+        f"{sum(heads)} of {len(heads)}",
+    )
+    yield (
+        "one-agreement",
+        table(["Labelled twice", "Same use", "Kappa", "Same antecedent"], [line], 0),
+    )
+
+
+def run(bench: Workbench) -> Figures:
+    rows = []
+    for name in ("one-random-report", "one-hard-report", "one-random-dev"):
+        for model in _MODELS:
+            found = one_outcomes(
+                bench.run(bench.examples(name), components=OUR_FACTORIES, model=model)
+            )
+            bounds = intervals(found)
+            cells = [
+                f"{percent(score)} ({' to '.join(map(percent, bounds[key]))})"
+                for key, score in summarise_ones(found).items()
+            ]
+            rows.append((name.removeprefix("one-"), f"`{model}`", len(found), *cells))
+    yield (
+        "one-results",
+        table(
+            ["Sample", "Model", "Tokens", "Use accuracy", "Anaphoric F1", "End-to-end F1"], rows, 2
+        ),
+    )
+    yield "one-human-links", _human_links(bench)
+    yield from _labels()
