@@ -100,7 +100,7 @@ class Bundle:
 
     @staticmethod
     def from_bytes(kind: str, data: bytes) -> "Bundle":
-        with _reading(kind, "the given bytes"):
+        with reading(kind, "the given bytes"):
             stored = srsly.msgpack_loads(data)
             meta = _check_stamp(kind, stored, "the given bytes")
             files = stored["arrays"].items()
@@ -116,12 +116,12 @@ def _listed_files(folder: Path) -> set[str]:
 
 
 @contextmanager
-def _reading(kind: str, source: object) -> Iterator[None]:
+def reading(kind: str, source: object) -> Iterator[None]:
     try:
         yield
     except PathcorefError:
         raise
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+    except (OSError, EOFError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise PathcorefError(
             f"Damaged {kind} in {source}: {error}. Restore or rebuild the folder; for the shipped "
             "one, reinstall spacy-pathcoref."
@@ -145,7 +145,7 @@ def _check_stamp(kind: str, stored: dict[str, Any], source: object) -> dict[str,
 
 @lru_cache(maxsize=16)
 def _load(kind: str, folder: Path, _changed: tuple[int, ...]) -> Bundle:
-    with _reading(kind, folder):
+    with reading(kind, folder):
         stored = json.loads((folder / META).read_bytes())
         meta = _check_stamp(kind, stored, folder)
         arrays = {}

@@ -13,6 +13,8 @@ _EXTENSIONS: list[tuple[Any, str, Any]] = [
     (Doc, "coref", Coref),
     (Token, "coref", record_of),
     (Token, EXTENSION, None),
+    # Always None. Without it, `to_json(underscore=["coref_data"])` fails on a Doc with no anaphor.
+    (Doc, EXTENSION, None),
 ]
 
 

@@ -1,20 +1,41 @@
 """What `Doc._.coref` returns."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from spacy.tokens import Span
+from spacy.lang.en import English
+from spacy.tokens import Doc, Span
+from spacy.vocab import create_vocab
 
 from ..errors import PathcorefError
 from .records import One, Pronoun, Records
 from .rewriting import Replacement, apply_replacements, find_replacements
+from .storage import Index, index_of
+
+_english_copies: "WeakKeyDictionary[Index, Doc]" = WeakKeyDictionary()
+
+
+def _in_english(doc: Doc) -> Doc:
+    """A Doc that was read with a bare `Vocab()` has no `lower_` or `is_alpha`; its copy does."""
+    if doc.vocab.lang:
+        return doc
+    index = index_of(doc)
+    if index not in _english_copies:
+        copy = Doc(create_vocab(English.lang, English.Defaults), user_data=doc.user_data)
+        _english_copies[index] = copy.from_bytes(doc.to_bytes(exclude=["user_data", "tensor"]))
+    return _english_copies[index]
 
 
 class Coref(Records):
     def replacements(
         self, span: Span | None = None, *, minimal: bool = False, names: bool = False
     ) -> list[Replacement]:
-        """The edits that `resolved_text` makes, in text order. Offsets count from the Doc's start."""
-        return find_replacements(self, self._passage(span), minimal=minimal, names=names)
+        """The edits that `resolved_text` makes, in text order, with offsets into the Doc."""
+        passage, doc = self._passage(span), _in_english(self.doc)
+        records = self if doc is self.doc else Records(doc)
+        return find_replacements(
+            records, doc[passage.start : passage.end], minimal=minimal, names=names
+        )
 
     def resolved_text(
         self, span: Span | None = None, *, minimal: bool = False, names: bool = False
@@ -78,7 +99,8 @@ class Coref(Records):
         }
 
     def __repr__(self) -> str:
-        return f"Coref({len(self.pronouns)} pronouns, {len(self.ones)} ones, {len(self.chains)} chains)"
+        pronouns, ones, chains = len(self.pronouns), len(self.ones), len(self.chains)
+        return f"Coref({pronouns} pronouns, {ones} ones, {chains} chains)"
 
 
 def _span_json(span: Span | None) -> dict[str, Any] | None:

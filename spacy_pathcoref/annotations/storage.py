@@ -4,11 +4,12 @@ A pointer is [characters from the token that holds it, text]. Relative offsets s
 `Doc.from_docs` and slicing, and the text shows whether a pointer still leads where it did.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span
 
 from ..errors import PathcorefError
@@ -19,18 +20,29 @@ EXTENSION = "coref_data"
 Entry = dict[str, Any]
 Pointer = Sequence[Any]
 
+_REQUIRED = {
+    "pronoun": {"text", "kind", "confidence"},
+    "one": {"text", "use", "confidence"},
+    "mentions": {"text", "first", "rank", "gender", "label"},
+}
+
 
 def _holds_entry(key: object) -> bool:
     return type(key) is tuple and len(key) == 4 and key[1] == EXTENSION and key[2] is not None
 
 
+def _data(doc: Doc) -> dict[Any, Any]:
+    """spaCy types its keys as strings, but an extension's are tuples."""
+    return doc.user_data
+
+
 def stored_part(doc: Doc, offset: int, part: str) -> Entry | None:
-    return (doc.user_data.get(("._.", EXTENSION, offset, None)) or {}).get(part)
+    return (_data(doc).get(("._.", EXTENSION, offset, None)) or {}).get(part)
 
 
 def write(doc: Doc, parts: Iterable[str], entries: Mapping[int, Entry]) -> None:
     """Replace these parts of the Doc's results. `entries` are by their tokens' offsets."""
-    data, replaced = doc.user_data, set(parts)
+    data, replaced = _data(doc), set(parts)
     for key in [key for key in data if _holds_entry(key)]:
         rest = {name: value for name, value in (data[key] or {}).items() if name not in replaced}
         if rest.keys() - {"v"}:
@@ -43,22 +55,54 @@ def write(doc: Doc, parts: Iterable[str], entries: Mapping[int, Entry]) -> None:
     _indexes.pop(doc, None)
 
 
+def _is_whole(entry: Entry) -> bool:
+    parts = [("mentions", mention) for mention in entry.get("mentions", ())]
+    parts += [(part, entry[part]) for part in ("pronoun", "one") if part in entry]
+    return all(_REQUIRED[part] <= stored.keys() for part, stored in parts)
+
+
+def _check(entries: Collection[Entry]) -> None:
+    try:
+        newest = max((entry["v"] for entry in entries), default=0)
+        damaged = newest <= VERSION and not all(map(_is_whole, entries))
+    except (KeyError, TypeError, AttributeError):
+        damaged = True
+    if damaged:
+        raise PathcorefError(
+            f"This Doc's results, in Token._.{EXTENSION}, are damaged or were not written by "
+            "spacy-pathcoref. Run the pipeline on its text again."
+        )
+    if newest > VERSION:
+        raise PathcorefError(
+            f"A newer release wrote this Doc's results: their version is {newest}, and this "
+            f"one reads up to {VERSION}. Upgrade spacy-pathcoref."
+        )
+
+
 class Index:
     """A Doc's entries. It holds no reference to the Doc, so that the cache lets the Doc go."""
 
     def __init__(self, doc: Doc) -> None:
-        found = [(key[2], entry) for key, entry in doc.user_data.items() if _holds_entry(key)]
+        found = [(key[2], entry) for key, entry in _data(doc).items() if _holds_entry(key)]
         self.entries: dict[int, Entry] = dict(sorted(pair for pair in found if pair[1]))
         self.text = doc.text if self.entries else ""
         self.state = _state(doc)
-        if (newest := max((entry["v"] for entry in self.entries.values()), default=0)) > VERSION:
-            raise PathcorefError(
-                f"A newer release wrote this Doc's results: their version is {newest}, and this "
-                f"one reads up to {VERSION}. Upgrade spacy-pathcoref."
-            )
+        self._tokens = doc.to_array([IDX, LENGTH])
+        _check(self.entries.values())
+
+    @cached_property
+    def _token_edges(self) -> set[int]:
+        return set(self._tokens.cumsum(axis=1).ravel().tolist())
+
+    def _splits_word(self, offset: int) -> bool:
+        around = self.text[offset - 1 : offset + 1]
+        return len(around) == 2 and around.isalnum() and offset not in self._token_edges
 
     def holds(self, offset: int, text: str) -> bool:
-        return offset >= 0 and self.text.startswith(text, offset)
+        """In a slice joined to other text, "Ann" must not be found in "Annabel"."""
+        if offset < 0 or not self.text.startswith(text, offset):
+            return False
+        return not (self._splits_word(offset) or self._splits_word(offset + len(text)))
 
     def span(self, doc: Doc, origin: int, pointer: Pointer | None) -> Span | None:
         """None if the pointer leads out of a slice."""

@@ -13,7 +13,7 @@ from .labelled_input import add_corpus_arguments
 def add_arguments(parser: ArgumentParser) -> None:
     add_corpus_arguments(parser, nargs="*")
     add = parser.add_argument
-    add("--model", default="default", help="default, paper or a folder")
+    add("--model", help="default, paper or a folder")
     add("--tables", metavar="FOLDER", help="the tables (default: the shipped ones)")
     add("--output", "-o", type=Path, metavar="FILE", help="also write the scores to this file")
     add = parser.add_argument_group("experiments, in a checkout of the project").add_argument
@@ -59,9 +59,16 @@ def _score(arguments: Namespace) -> None:
         raise PathcorefError(f"{output} is one of the inputs. Give --output another name.")
     corpora = {path: read_labelled(path, arguments.reader) for path in arguments.corpora}
     nlp, lines = load_pipeline(arguments.pipeline), []
+    config = {key: value for key in ("model", "tables") if (value := getattr(arguments, key))}
+    present = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    if config and present.intersection(OUR_FACTORIES):
+        raise PathcorefError(
+            f"{arguments.pipeline} has its own models and tables. Leave out --model and --tables, "
+            "or give --pipeline one without our components."
+        )
     for name in OUR_FACTORIES:
-        if name not in nlp.pipe_names:
-            nlp.add_pipe(name, config={"model": arguments.model, "tables": arguments.tables})
+        if name not in present:
+            nlp.add_pipe(name, config=config)
     for path, texts in corpora.items():
         scored = list(
             zip(texts, nlp.pipe((text.text for text in texts), batch_size=16), strict=True)

@@ -1,5 +1,6 @@
 """Train the components on labelled text."""
 
+import json
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -53,4 +54,7 @@ def run(arguments: Namespace) -> None:
         # At once, so that too few labels for a later component lose nothing.
         models[name].to_disk(arguments.output / name)
         print(report, file=sys.stderr)
-    print(f'Load the result with config={{"model": "{arguments.output}"}}.')
+    # In full, because a folder called "default" or "paper" would name a shipped model.
+    folders = {"model": arguments.output, "tables": arguments.tables}
+    config = {key: str(folder.absolute()) for key, folder in folders.items() if folder}
+    print(f"Load the result with config={json.dumps(config, ensure_ascii=False)}.")

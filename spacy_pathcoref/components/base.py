@@ -1,6 +1,6 @@
 """What the three components share: settings, batching, checks and serialisation."""
 
-import os
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from .. import locations, registry
 from ..annotations.explanation import one_line
 from ..annotations.extensions import register_extensions
 from ..annotations.records import record_of
-from ..bundles import Bundle
+from ..bundles import Bundle, reading
 from ..errors import PathcorefError
 from ..syntax.mentions import Mentions
 from ..syntax.pipelines import missing_annotations, require_english
@@ -38,6 +38,12 @@ def load_model(model: str | Path, factory: str) -> Bundle:
     return Bundle.from_disk("model", next((path for path in inner if path.is_dir()), folder))
 
 
+def _built_from_config() -> bool:
+    """spaCy calls a factory alike from `add_pipe` and while loading: only the callers differ."""
+    from_config = Language.from_config.__code__
+    return any(frame.f_code is from_config for frame, _ in traceback.walk_stack(None))
+
+
 class Component(Pipe):
     FACTORY: ClassVar[str]
     ARCHITECTURES: ClassVar[dict[str, Callable[[Bundle], Any]]]
@@ -53,7 +59,7 @@ class Component(Pipe):
         top_n: int,
         tables: str | None,
     ) -> None:
-        require_english(nlp.lang)
+        require_english(str(nlp.lang))
         if not 0 <= threshold <= 1:
             raise PathcorefError(f"threshold is {threshold}. Give a probability from 0 to 1.")
         if top_n < 1:
@@ -64,8 +70,7 @@ class Component(Pipe):
         self._bundles: dict[str, Bundle] = {}
         # A saved pipeline is built from its config before its own copies are read, and the
         # folders that the config names may be long gone by then.
-        may_be_loading = nlp.path is None and bool(nlp.pipe_names or os.sep in f"{model}{tables}")
-        if not may_be_loading:
+        if not _built_from_config():
             self._bundle("tables")
             _ = self._model
 
@@ -111,7 +116,8 @@ class Component(Pipe):
         if missing := missing_annotations(doc):
             raise PathcorefError(
                 f"{self.name} got a Doc with no {' and no '.join(missing)}. Use a trained English "
-                f'pipeline with those components enabled, and add this one last: nlp.add_pipe("{self.FACTORY}").'
+                "pipeline with those components enabled, and add this one last: "
+                f'nlp.add_pipe("{self.FACTORY}").'
             )
         return doc
 
@@ -168,7 +174,7 @@ class Component(Pipe):
             tables = self._bundle("tables")
             self.adopt(fit(self.FACTORY, get_examples(), nlp, tables, start, settings))
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return registry.scorers.get(f"pathcoref.{self.FACTORY}.v1")(examples)
 
     def _stored(self, exclude: Iterable[str]) -> dict[str, Bundle]:
@@ -192,7 +198,9 @@ class Component(Pipe):
         return srsly.msgpack_dumps({k: b.to_bytes() for k, b in self._stored(exclude).items()})
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
-        for kind, stored in srsly.msgpack_loads(data).items():
+        with reading("component", "the given bytes"):
+            parts = srsly.msgpack_loads(data).items()
+        for kind, stored in parts:
             if kind not in exclude:
                 self.adopt(Bundle.from_bytes(kind, stored))
         return self
@@ -203,11 +211,12 @@ class Component(Pipe):
         state["_bundles"] = {"model": self._bundle("model")}
         if self._sources["tables"] or self._bundle("tables") is not load_bundle():
             state["_bundles"]["tables"] = self._bundle("tables").only(self.TABLES)
-        return _restore, (type(self), state)
+        return _restore, (type(self), self.name, state)
 
 
-def _restore(kind: type[Component], state: dict[str, Any]) -> Component:
+def _restore(kind: type[Component], name: str, state: dict[str, Any]) -> Component:
     register_extensions()
     component = kind.__new__(kind)
+    component.name = name  # a slot of spaCy's class, which `__dict__` lacks
     component.__dict__.update(state)
     return component

@@ -1,9 +1,10 @@
 """What the two components for "one" share."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
-from spacy.attrs import LOWER
+from spacy.attrs import ORTH
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Token
 
@@ -13,12 +14,12 @@ from ..ones.scene import OneScene
 from ..syntax.tokens import Tokens
 from .base import Component
 
-_ONE, _ONES = np.uint64(get_string_id("one")), np.uint64(get_string_id("ones"))
+# Every spelling, because a Doc that was read with a bare `Vocab()` has no LOWER.
+_ONES = {get_string_id("".join(letters)) for letters in product("oO", "nN", "eE", ("", "s", "S"))}
 
 
 def _has_one(doc: Doc) -> bool:
-    words = doc.to_array(LOWER)
-    return _ONE in words or _ONES in words
+    return not _ONES.isdisjoint(doc.to_array(ORTH).tolist())
 
 
 class OneComponent(Component):

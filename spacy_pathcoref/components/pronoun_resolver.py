@@ -1,7 +1,8 @@
 """The `pronoun_resolver` component."""
 
+import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from spacy.language import Language
@@ -9,6 +10,7 @@ from spacy.tokens import Doc, Token
 
 from ..annotations import storage
 from ..annotations.pronoun_entries import PARTS, PronounEntries
+from ..bundles import Bundle
 from ..errors import PathcorefError
 from ..pronouns.default import DefaultModel
 from ..pronouns.paper import PaperModel
@@ -16,6 +18,9 @@ from ..pronouns.scene import Scene, dictionary_key
 from ..syntax.lexicon import GENDERS
 from ..syntax.tokens import Tokens
 from .base import Component
+
+# spaCy writes such a key to config.cfg as it is, and then cannot read it back.
+_NOT_A_CONFIG_KEY = re.compile(r"[:=\n]|^[\s#;\[]")
 
 
 class PronounResolver(Component):
@@ -30,10 +35,20 @@ class PronounResolver(Component):
         for phrase, gender in (genders or {}).items():
             if gender not in GENDERS:
                 raise PathcorefError(
-                    f"genders gives {phrase!r} the gender {gender!r}. Use one of {', '.join(GENDERS)}."
+                    f"genders gives {phrase!r} the gender {gender!r}. "
+                    f"Use one of {', '.join(GENDERS)}."
                 )
         self._genders = {dictionary_key(k): GENDERS.index(v) for k, v in (genders or {}).items()}
+        self._unsavable = list(filter(_NOT_A_CONFIG_KEY.search, genders or ()))
         self._warned = False
+
+    def _stored(self, exclude: Iterable[str]) -> dict[str, Bundle]:
+        if self._unsavable:
+            raise PathcorefError(
+                f"genders lists {self._unsavable[0]!r}, which a saved spaCy config cannot hold. "
+                "Use names without : or =, that do not start with #, ; or [ or a space."
+            )
+        return super()._stored(exclude)
 
     def _scene(self, docs: Sequence[Doc]) -> Scene:
         return Scene(Tokens(docs), self._evidence, self._genders)
