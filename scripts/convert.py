@@ -85,7 +85,8 @@ def model_labelled(data: Path) -> Iterator[Split]:
     files = [*sorted(data.glob("raw/*.jsonl*")), data / "one/contexts.jsonl"]
     texts = {record.id: record.text for file in files for record in read_texts(file)}
     for row in read_jsonl(LABELS / "ones.jsonl"):
-        if row["split"] != "held-out":
+        restricted = any(f"GUM_{genre}_" in row["id"] for genre in NON_COMMERCIAL)
+        if row["split"] != "held-out" and not restricted:
             yield f"one-{row['sample']}-{row['split']}", one_in_context(row, texts)
     novel = "\n\n".join(text for name, text in texts.items() if name.startswith(NOVEL))
     yield "novel", LabelledText(NOVEL, novel)

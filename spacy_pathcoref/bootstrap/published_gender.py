@@ -15,9 +15,9 @@ from ..syntax.hashing import combine, hash_words
 from ..tables import gender, spelling
 from ..tables.counts import CountTable
 
-_SPELLING_ROWS = 1 << 18
-_MIN_COUNT = 8
-_REGULARISATION = 0.6
+_SPELLING_ROWS = 1 << 19
+_MIN_COUNT = 20
+_REGULARISATION = 0.25
 
 
 def read_published(folder: Path) -> Iterator[tuple[str, list[int]]]:
@@ -54,19 +54,22 @@ def fit_spelling(folder: Path) -> np.ndarray:
         shape=(len(rows), _SPELLING_ROWS),
     )
     totals = np.sum(counts, axis=1, keepdims=True)
-    importance = (totals / _MIN_COUNT) ** 0.35  # common words matter more
+    importance = np.minimum(totals / _MIN_COUNT, 400) ** 0.5  # common words matter more
     target = importance * np.array(counts) / totals
 
-    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+    # Rare and common n-grams converge alike once each weight is scaled by its curvature.
+    scale = np.repeat((design.T @ importance / 5 + _REGULARISATION) ** -0.5, 4)
+
+    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+        flat = scaled * scale
         log_shares = log_softmax(design @ flat.reshape(-1, 4), axis=1)
         gradient = design.T @ (importance * np.exp(log_shares) - target)
         value = -(target * log_shares).sum() + _REGULARISATION * flat @ flat / 2
-        return value, gradient.ravel() + _REGULARISATION * flat
+        return value, (gradient.ravel() + _REGULARISATION * flat) * scale
 
     start = np.zeros(4 * _SPELLING_ROWS)
-    fit = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 120, "maxcor": 5})
-    # Coarse steps cost no accuracy and let the wheel compress.
-    return (np.rint(fit.x.reshape(-1, 4) * 32) / 32).astype(np.float16)
+    fit = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60, "maxcor": 5})
+    return np.rint(fit.x * scale / spelling.STEP).clip(-127, 127).astype(np.int8).reshape(-1, 4)
 
 
 def with_published(tables: Bundle, folder: Path) -> Bundle:

@@ -60,7 +60,7 @@ def _noun_paths(pairs: Pairs, earlier: Counts, settings: Settings) -> Counts:
 
 
 def _final_gender(pairs: Pairs, earlier: Counts, settings: Settings) -> Counts:
-    chosen = _on_coreferent_paths(pairs, list(earlier.values()), settings)
+    chosen = _on_coreferent_paths(pairs, [earlier["noun_paths"]], settings)
     linked = count_triples(pairs.pronoun_slot[chosen], pairs.noun_node[chosen], "linked_")
     return {"gender": _gender(pairs, chosen), **linked}
 
@@ -72,7 +72,7 @@ STAGES = (
     Stage(
         "Stage 4, final gender",
         _final_gender,
-        ("pronoun_paths", "noun_paths"),
+        ("noun_paths",),
         ("gender", "linked_triples", "linked_slots", "linked_nodes"),
     ),
 )

@@ -7,6 +7,7 @@ from ..models.vectors import Vectors
 from ..syntax import labels, lexicon, relations
 from ..syntax.hashing import combine, hash_words
 from ..syntax.mentions import COORDINATION, PRONOUN
+from ..syntax.paths import CATEGORY, Paths
 from ..syntax.tokens import expand_ranges, running_count
 from ..tables.association import Association
 from .scene import OneScene
@@ -140,6 +141,7 @@ def antecedent_choices(
         tokens.child("prep"),
     )
     determiner, is_one = tokens.child("det poss"), tokens.word_in(lexicon.ONES)
+    paths = Paths(tokens, head, one)
     word, lemma = tokens.word_hash, tokens.lemma_hash
     clause, parent = tokens.clause[one], tokens.head[one]
     subject = tokens.subject[clause]
@@ -180,6 +182,8 @@ def antecedent_choices(
         "syntax.same_clause": tokens.clause[head] == clause,
         "syntax.contains": (tokens.left_edge[head] <= one) & (one <= tokens.right_edge[head]),
         "syntax.inside": (tokens.left_edge[one] <= head) & (head <= tokens.right_edge[one]),
+        "syntax.path_rise": paths.by_pair(paths.up),
+        "syntax.path_fall": paths.by_pair(paths.down),
         "parallel.role": tokens.dep[tokens.first_conjunct[head]]
         == tokens.dep[tokens.first_conjunct[one]],
         "parallel.governor": lemma[tokens.governor[head]] == lemma[tokens.governor[one]],
@@ -232,6 +236,8 @@ def antecedent_choices(
         "noun.modifier_tag": tokens.tag[amod[head]],
         "noun.preposition": word[tokens.preposition[head]],
         "noun.tag_after": tokens.tag[tokens.next[head]],
+        "noun.governor_tag": combine(tokens.tag[tokens.governor[head]], tokens.dep[tokens.governor[head]]),
+        "syntax.path_shape": paths.by_pair(paths.keys[:, CATEGORY]),
         "words.noun": fit.noun,
     }
     queries = use_features(scene, vectors)

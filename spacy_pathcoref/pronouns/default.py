@@ -15,6 +15,9 @@ from .ranking import SMALLEST_LINK, Belief, EntityRanking, LinkScores
 from .scene import Scene
 
 _CHUNK = 256  # pronouns scored at once, which bounds the memory
+# An answer raises F1 if its probability is above about half of F1, even when "none" is likelier.
+_WORTH_ANSWERING = 0.36
+_LIKELY_PLEONASTIC = 0.4
 
 
 def chunks(pronouns: np.ndarray) -> Iterator[np.ndarray]:
@@ -95,12 +98,10 @@ def _decide_one(
     candidates = [
         Choice(b.referent, b.antecedent, b.probability) for b in entities if b.referent >= 0
     ]
-    pleonastic = options.get(PLEONASTIC, 0.0)
-    nothing = pleonastic + options[NOUNLESS]
-    if not entities or entities[0].probability < max(nothing, threshold):
-        if pleonastic >= max(
-            options[NOUNLESS], options[MISSING], threshold, *(c.probability for c in candidates)
-        ):
+    pleonastic, nothing = options.get(PLEONASTIC, 0.0), sum(options.values())
+    best = entities[0].probability if entities else 0.0
+    if not entities or best < max(min(nothing, _WORTH_ANSWERING), threshold):
+        if pleonastic >= max(_LIKELY_PLEONASTIC, best, threshold):
             return Link(pronoun, "pleonastic", pleonastic, candidates=candidates)
         return Link(pronoun, "unresolved", nothing, candidates=candidates)
     probability, entity, referent, antecedent = entities[0]

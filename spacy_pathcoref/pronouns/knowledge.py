@@ -21,12 +21,6 @@ class Knowledge:
     def language_model(self) -> np.ndarray:
         return self.scene.evidence.language_model(self.paths)
 
-    def by_pair(self, by_path: np.ndarray) -> np.ndarray:
-        """Zero for the pairs that have no path."""
-        spread = np.zeros((len(self.pronoun), *by_path.shape[1:]), by_path.dtype)
-        spread[self.paths.found] = by_path
-        return spread
-
     def _mi(self, slot_of: np.ndarray, word_of: np.ndarray) -> np.ndarray:
         scene = self.scene
         slot, related = scene.slots

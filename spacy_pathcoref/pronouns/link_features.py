@@ -360,16 +360,16 @@ class LinkFeatures:
         by_path = np.hstack([log_odds, damped(counts.total, 1000)]).astype(np.float32)
         backward = ~paths.forward
         pairs.numbers |= {
-            "path.levels": knowledge.by_pair(by_path * backward[:, None]),
-            "path.agreement": knowledge.by_pair(
+            "path.levels": paths.by_pair(by_path * backward[:, None]),
+            "path.agreement": paths.by_pair(
                 backward * (counts.same[:, CATEGORY] + 1) / (counts.total[:, CATEGORY] + 2)
             ),
-            "prior.language_model": knowledge.by_pair(np.nan_to_num(prior)),
-            "forward.coreference": knowledge.by_pair(paths.forward * (log_odds[:, EXACT] + 5)),
-            "syntax.path_rise": knowledge.by_pair(paths.up),
-            "syntax.path_fall": knowledge.by_pair(paths.down),
+            "prior.language_model": paths.by_pair(np.nan_to_num(prior)),
+            "forward.coreference": paths.by_pair(paths.forward * (log_odds[:, EXACT] + 5)),
+            "syntax.path_rise": paths.by_pair(paths.up),
+            "syntax.path_fall": paths.by_pair(paths.down),
         }
-        pairs.symbols["syntax.path_shape"] = knowledge.by_pair(paths.keys[:, CATEGORY])
+        pairs.symbols["syntax.path_shape"] = paths.by_pair(paths.keys[:, CATEGORY])
         # The paper's closing idea: a cataphor agrees with the nouns after it, and a pleonastic
         # "it" does not.
         forward = np.zeros(queries.size)
@@ -382,4 +382,4 @@ class LinkFeatures:
         knowledge = Knowledge(self.scene, pronouns, following)
         counts = knowledge.path_counts
         shares = (counts.same - counts.chance) / (counts.total + 4)
-        return knowledge.by_pair(shares)
+        return knowledge.paths.by_pair(shares)

@@ -148,17 +148,18 @@ class EntityRanking:
                 if entity < 0:
                     flat += (mass, best, direct, *_ONE_HOT[~entity], *_NO_HISTORY)
                     continue
+                mention = entity if referent < 0 else referent  # a split plural's first pronoun
                 state, vote = seen[entity], votes.get(entity, _NO_OPTION)
                 flat += (mass, best, direct, *_NO_OPTION)
                 flat += (
                     min(state[group], 20),
                     min(state[0] + state[1] + state[2] + state[3] - state[group], 20),
                     min(here - state[4], _FAR),
-                    min(abs(here - heads[referent]), _FAR),
+                    min(abs(here - heads[mention]), _FAR),
                     last.get(entity, 0.0),
                     min(max(vote[group] - direct, 0), 10),
                     min(max(sum(vote) - vote[group], 0), 10),
-                    gender.item(referent, group),
+                    gender.item(mention, group),
                     subject.get(entity, 0.0),
                     thing.get(entity, 0.0),
                     speaker.get(entity, 0.0),

@@ -36,7 +36,7 @@ class Paths:
     """
 
     def __init__(self, tokens: Tokens, nouns: np.ndarray, pronouns: np.ndarray) -> None:
-        self.tokens = tokens
+        self.tokens, self.n_pairs = tokens, len(nouns)
         near = np.flatnonzero(
             (tokens.sentence[nouns] == tokens.sentence[pronouns]) & (nouns != pronouns)
         )
@@ -78,6 +78,12 @@ class Paths:
         top = self._inner_word(self.top)
         kept = (words, parent, top, np.zeros_like(top))
         return np.stack([combine(level, shape, part) for level, part in enumerate(kept)], axis=1)
+
+    def by_pair(self, by_path: np.ndarray) -> np.ndarray:
+        """Zero for the pairs that have no path."""
+        spread = np.zeros((self.n_pairs, *by_path.shape[1:]), by_path.dtype)
+        spread[self.found] = by_path
+        return spread
 
     def _inner_word(self, token: np.ndarray) -> np.ndarray:
         terminal = (token == self.noun) | (token == self.pronoun)

@@ -14,7 +14,7 @@ from .counts import CountTable
 # What a key counts: a common noun, a whole name, and the names with a first or last word.
 NOUN, NAME, FIRST, LAST = range(4)
 
-_PRIOR_COUNT = 4.0  # as much as add-one smoothing adds
+_PRIOR_COUNT = 10.0  # how many counts a back-off is worth
 # Counts beyond this say nothing new, and the published table's are far larger than ours.
 _MOST_EVIDENCE = 200.0
 _LAST_WORD_WEIGHT = 0.6
@@ -24,7 +24,8 @@ _TITLED = {
     **dict.fromkeys(lexicon.FEMALE_TITLES, (0.005, 1.0, 0.02, 0.01)),
 }
 _UNTITLED = (1.0, 1.0, 1.0, 1.0)
-_ASIDE = re.compile(r"\s*[(,;].*", re.DOTALL)
+_BRACKETS = re.compile(r"\([^()]*\)")
+_ASIDE = re.compile(r"(?:[(;]|,\s(?!.*\band\b)).*", re.DOTALL)
 
 
 class Phrase(NamedTuple):
@@ -65,7 +66,7 @@ def read_phrase(text: str, is_name: bool) -> Phrase:
 
 def head_of(text: str) -> tuple[str, bool, bool]:
     """Of an unparsed phrase: its name or head word, whether it is a name, and whether it joins two."""
-    words = (_ASIDE.sub("", text) or text).split() or [""]
+    words = (_ASIDE.sub("", _BRACKETS.sub(" ", text)) or text).split() or [""]
     ends = (i for i, word in enumerate(words) if i and word in lexicon.PHRASE_BREAKS)
     words = words[: next(ends, None)]
     if len(words) > 1 and words[0].lower() in lexicon.PHRASE_OPENERS:
@@ -104,8 +105,10 @@ def _normalised(rows: np.ndarray) -> np.ndarray:
 
 class Gender:
     def __init__(self, table: CountTable, spelling_weights: np.ndarray | None) -> None:
-        self.table = table
-        self.weights = None if spelling_weights is None else spelling_weights.astype(np.float32)
+        self.table, self.weights = table, spelling_weights
+
+    def _as_first_names(self, words: list[str]) -> np.ndarray:
+        return spelling.spelling_gender(self.weights, words, np.full(len(words), spelling.FIRST))
 
     def counts(self, phrases: list[Phrase]) -> np.ndarray:
         return self.table[phrase_keys(phrases)[:, 0]]
@@ -122,14 +125,18 @@ class Gender:
         as_name = name + np.where(alone[:, None], 0.5 * first + 0.25 * last, last)
         counts = np.where(is_name, as_name + 0.1 * noun, noun + 0.02 * as_name)
         roles = np.where(alone, spelling.WORD, spelling.LAST)
-        estimate = _update(spelling.spelling_gender(self.weights, lasts, roles), counts)
+        prior = spelling.spelling_gender(self.weights, lasts, roles)
+        # A name by itself is often a first name.
+        lone = np.flatnonzero(alone & is_name[:, 0])
+        prior[lone] = (prior[lone] + self._as_first_names([lasts[row] for row in lone])) / 2
+        estimate = _update(prior, counts)
         evidence = counts.sum(axis=1)
 
         longer = np.flatnonzero(~alone)
         names = [phrases[row] for row in longer]
         firsts = [phrase.first for phrase in names]
         first_counts = self.table[combine(FIRST, hash_words(firsts))]
-        prior = spelling.spelling_gender(self.weights, firsts, np.full(len(firsts), spelling.FIRST))
+        prior = self._as_first_names(firsts)
         by_first = np.where(several[longer, None], _update(prior, first_counts), 1.0)
         # A surname tells a person from a firm, but not a woman from a man.
         by_last = estimate[longer]

@@ -7,6 +7,8 @@ from ..syntax.hashing import combine
 # What the word is: alone, the first of a name, or the last of a phrase.
 WORD, FIRST, LAST = range(3)
 
+STEP = 1 / 16  # weights are stored as multiples of this, in a byte
+
 _WIDTH = 24
 _AFFIXES = 7
 _INNER = 8  # how many four-letter runs are read
@@ -34,6 +36,7 @@ def spelling_rows(words: list[str], roles: np.ndarray, n_rows: int) -> np.ndarra
 def spelling_gender(weights: np.ndarray | None, words: list[str], roles: np.ndarray) -> np.ndarray:
     if weights is None or not words:
         return np.full((len(words), 4), 0.25)
-    scores = weights.take(spelling_rows(words, roles, len(weights)).T, axis=0).sum(axis=0)
+    rows = spelling_rows(words, roles, len(weights))
+    scores = weights.take(rows.T, axis=0).sum(axis=0, dtype=np.float32) * np.float32(STEP)
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)

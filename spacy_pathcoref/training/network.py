@@ -64,10 +64,11 @@ def _initial(data: Dataset, settings: Mapping[str, Any], random: np.random.Gener
             np.float32
         )
 
-    symbols = []
+    # In a small corpus even the common symbols are rare.
+    symbols, min_count = [], min(settings["min_count"], 2 + len(data) // 200)
     for part in PARTS:
         keys, counts = np.unique(data.parts[part].symbols, return_counts=True)
-        symbols.append(keys[counts >= settings["min_count"]])
+        symbols.append(keys[counts >= min_count])
     known = np.unique(np.concatenate(symbols))
     width, embedding = settings["width"], settings["embedding_width"]
     n_options = data.option_labels.shape[1]
