@@ -87,7 +87,7 @@ commands:
   - name: bootstrap
     help: "Count paths, gender and mutual information"
     script: ["python -m spacy_pathcoref bootstrap ${vars.data}/raw work/bootstrap --pipeline ${vars.pipeline}"]
-    deps: [work/shards.json, configs/bootstrap.cfg]
+    deps: [work/shards.json, configs/bootstrap.cfg, spacy_pathcoref/bootstrap/stages.py]
     outputs: [work/bootstrap/meta.json]
 
   - name: priors

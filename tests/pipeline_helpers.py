@@ -1,4 +1,4 @@
-"""What the contract, error, property and training tests share."""
+"""Pipelines and comparisons that several test files share."""
 
 import json
 import pickle
@@ -11,6 +11,13 @@ from spacy.vocab import Vocab
 
 COMPONENTS = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
 MODELS = ("default", "paper")
+
+
+def build_pipeline(components=COMPONENTS, **config):
+    nlp = spacy.load("en_core_web_sm")
+    for name in components:
+        nlp.add_pipe(name, config=config)
+    return nlp
 
 
 def ours(parser, components=COMPONENTS, **config):

@@ -19,7 +19,9 @@ def blocks(page, language):
 
 
 def commands(language):
-    lines = (line for page in PAGES for block in blocks(page, language) for line in block.splitlines())
+    lines = (
+        line for page in PAGES for block in blocks(page, language) for line in block.splitlines()
+    )
     found = (re.search(r"(?:^|\$ |\| )pathcoref ([^>|]*)", line) for line in lines)
     return [match[1] for match in found if match]
 

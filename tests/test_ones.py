@@ -1,8 +1,7 @@
-"""The uses and antecedents of "one". Numbers are those of the paper's examples of each construction."""
+"""The uses and antecedents of "one". Numbers point at the like examples in Ng et al. 2005."""
 
 import pytest
-
-from conftest import build_pipeline
+from pipeline_helpers import build_pipeline
 
 USES = [
     ("Maria bought one green scarf.", "numeric"),  # (2)
@@ -38,7 +37,9 @@ def test_uses_without_an_antecedent(nlp, text, use):
 @pytest.mark.parametrize(("text", "heads"), ANAPHORS)
 def test_anaphors(nlp, text, heads):
     ones = nlp(text)._.coref.ones
-    assert [(one.use, one.head and one.head.text) for one in ones] == [("anaphoric", h) for h in heads]
+    assert [(one.use, one.head and one.head.text) for one in ones] == [
+        ("anaphoric", h) for h in heads
+    ]
     assert all(one.candidates[0].span == one.antecedent for one in ones)
 
 

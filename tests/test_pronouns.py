@@ -1,8 +1,7 @@
 """The default pronoun model and its rules, on real parses."""
 
 import pytest
-
-from conftest import build_pipeline
+from pipeline_helpers import build_pipeline
 
 
 def record(doc, key):
@@ -18,10 +17,14 @@ def referents(doc, keys):
 
 LINKS = [
     ("The baker opened at six. He sold out by nine.", {"He": "The baker"}),
-    ("Helen lent Mark a ladder. He returned it to her.", {"He": "Mark", "it": "a ladder", "her": "Helen"}),
+    (
+        "Helen lent Mark a ladder. He returned it to her.",
+        {"He": "Mark", "it": "a ladder", "her": "Helen"},
+    ),
     ("The pilot landed safely. She then phoned George.", {"She": "The pilot"}),
     ("Mr. Lindqvist greeted Mrs. Lindqvist. She was tired.", {"She": "Mrs. Lindqvist"}),
     ("Laura and Simon rent a flat. They like the view.", {"They": "Laura and Simon"}),
+    ("Joan sold her violin. It was badly cracked.", {"It": "her violin"}),
     ("Every passenger must show their ticket.", {"their": "Every passenger"}),
     ("The committee met on Monday. They approved the budget.", {"They": "The committee"}),
     ("The guards allowed Julia to defend herself.", {"herself": "Julia"}),
@@ -75,23 +78,34 @@ def test_kinds(nlp, text, word, kind):
 
 
 @pytest.mark.parametrize(
-    "text", ["Laura and Simon rent a flat. They like the view.", "Laura phoned Simon. They agreed to meet."]
+    "text",
+    [
+        "Laura and Simon rent a flat. They like the view.",
+        "Laura phoned Simon. They agreed to meet.",
+    ],
 )
 def test_members(nlp, text):
     assert [member.text for member in record(nlp(text), "They").members] == ["Laura", "Simon"]
 
 
 def chains(doc):
-    return {chain.main.text: [mention.text for mention in chain.mentions] for chain in doc._.coref.chains}
+    return {
+        chain.main.text: [mention.text for mention in chain.mentions]
+        for chain in doc._.coref.chains
+    }
 
 
 def test_a_chain_joins_short_forms_but_not_relatives(nlp):
-    doc = nlp("Ruth Okafor opened a clinic. Mrs. Okafor works late. Mr. Okafor cooks. Ruth eats at ten.")
+    doc = nlp(
+        "Ruth Okafor opened a clinic. Mrs. Okafor works late. Mr. Okafor cooks. Ruth eats at ten."
+    )
     assert chains(doc) == {"Ruth Okafor": ["Ruth Okafor", "Mrs. Okafor", "Ruth"]}
 
 
 def test_a_description_joins_the_one_name_that_it_fits(nlp):
-    doc = nlp("Norvik Motors Inc. lost money in 2019. The firm sold a plant. It now makes bicycles.")
+    doc = nlp(
+        "Norvik Motors Inc. lost money in 2019. The firm sold a plant. It now makes bicycles."
+    )
     assert record(doc, "It").chain.main.text == "Norvik Motors Inc."
 
 
@@ -107,7 +121,10 @@ def test_an_entity_is_found_far_back(nlp):
 
 def test_the_paper_model_takes_the_largest_margin_within_two_sentences():
     nlp = build_pipeline(["pronoun_resolver"], model="paper")
-    assert referents(nlp("Helen lent Mark a ladder. He thanked her."), ["He", "her"]) == {"He": "Mark", "her": "Helen"}
+    assert referents(nlp("Helen lent Mark a ladder. He thanked her."), ["He", "her"]) == {
+        "He": "Mark",
+        "her": "Helen",
+    }
     assert record(nlp("The road is steep. It is wise to stop."), "It").kind == "anaphoric"
     far = nlp("Margaret sat down. Rain fell. Wind blew. She sighed.")
     assert "Margaret" not in [candidate.span.text for candidate in record(far, "She").candidates]

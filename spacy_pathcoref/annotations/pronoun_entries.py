@@ -48,9 +48,8 @@ class PronounEntries:
 
     def _add_pronouns(self, links: list[Link], top_n: int, with_prior: bool) -> None:
         pairs = [(link.pronoun, c.antecedent) for link in links for c in link.candidates[:top_n]]
-        evidence = iter(
-            self._evidence(*np.array(pairs, dtype=np.int64).reshape(-1, 2).T, with_prior)
-        )
+        pronouns, linked = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+        evidence = iter(self._evidence(pronouns, linked, with_prior))
         for link in links:
             pronoun, members = link.pronoun, link.members
             if link.referent >= 0 and self._kinds[link.referent] == COORDINATION:
@@ -152,8 +151,12 @@ class PronounEntries:
         length = mentions.end - mentions.start
         ranks = np.where(mentions.kind == PRONOUN, 0, np.minimum(length, 6))
         beyond_name = (length - (mentions.base_end - mentions.name_start)).tolist()
+        # In "Say, Fane" without its comma, the first word is no part of the name.
+        entity = self.scene.tokens.entity
+        doubtful = ((entity[mentions.name_start] == 0) & (entity[mentions.head] > 0)).tolist()
         for mention, phrase in self.scene.phrases.items():
             n_words = min(phrase.whole.count(" ") + 1, 4) if phrase.first else 1
+            n_words -= doubtful[mention] and not phrase.title
             lone_title = bool(phrase.title) and n_words == 1
             extra = 2 * beyond_name[mention] + (bool(phrase.title) and n_words > 1)
             ranks[mention] = _NAME_RANK + 100 * n_words + 50 * lone_title - min(extra, 40)

@@ -30,7 +30,9 @@ class Chain:
         self._doc, self._stored = doc, index.chains[number]
 
     def _span(self, offset: int, mention: Entry) -> Span:
-        return self._doc.char_span(offset, offset + len(mention["text"]), alignment_mode="expand")
+        span = self._doc.char_span(offset, offset + len(mention["text"]), alignment_mode="expand")
+        assert span is not None, "the index lists only mentions that the Doc holds"
+        return span
 
     @cached_property
     def mentions(self) -> list[Span]:

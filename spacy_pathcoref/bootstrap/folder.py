@@ -112,7 +112,7 @@ class WorkFolder:
     def count(self, stage: Stage, shard: str) -> None:
         pairs = Pairs(*self.read_pairs(shard, Pairs._fields))
         earlier = {name: merging.read_counts(self.table_file(name)) for name in stage.reads}
-        for name, table in stage.count(pairs, earlier, self.settings).items():
+        for name, table in stage.tally(pairs, earlier, self.settings).items():
             merging.write_counts(self.counts_file(name, shard), table)
 
     def merge(self, job: tuple[str, int]) -> None:

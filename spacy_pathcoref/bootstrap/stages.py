@@ -17,7 +17,7 @@ Counts = dict[str, CountTable]
 
 class Stage(NamedTuple):
     label: str
-    count: Callable[[Pairs, Counts, Settings], Counts]
+    tally: Callable[[Pairs, Counts, Settings], Counts]
     reads: tuple[str, ...]
     writes: tuple[str, ...]
 
@@ -29,10 +29,14 @@ def _agreement(pairs: Pairs, chosen: np.ndarray, group: np.ndarray) -> CountTabl
 
 
 def _on_coreferent_paths(pairs: Pairs, tables: list[CountTable], settings: Settings) -> np.ndarray:
+    """For each path, the last table that has seen its shape often enough decides."""
     nouns = np.flatnonzero((pairs.noun_group < 0) & ~pairs.forward)
-    counts = PathCounts.read(tables, pairs.path[nouns])
-    likely = counts.estimates()[:, EXACT] >= settings["paths"]["coreferent"]
-    return nouns[likely & (counts.total[:, CATEGORY] >= settings["paths"]["min_pairs"])]
+    coreferent = np.zeros(len(nouns), dtype=bool)
+    for table in tables:
+        counts = PathCounts.read([table], pairs.path[nouns])
+        known = counts.total[:, CATEGORY] >= settings["paths"]["min_pairs"]
+        coreferent[known] = counts.estimates()[known, EXACT] >= settings["paths"]["coreferent"]
+    return nouns[coreferent]
 
 
 def _gender(pairs: Pairs, chosen: np.ndarray) -> CountTable:
@@ -60,7 +64,9 @@ def _noun_paths(pairs: Pairs, earlier: Counts, settings: Settings) -> Counts:
 
 
 def _final_gender(pairs: Pairs, earlier: Counts, settings: Settings) -> Counts:
-    chosen = _on_coreferent_paths(pairs, [earlier["noun_paths"]], settings)
+    chosen = _on_coreferent_paths(
+        pairs, [earlier["pronoun_paths"], earlier["noun_paths"]], settings
+    )
     linked = count_triples(pairs.pronoun_slot[chosen], pairs.noun_node[chosen], "linked_")
     return {"gender": _gender(pairs, chosen), **linked}
 
@@ -72,7 +78,7 @@ STAGES = (
     Stage(
         "Stage 4, final gender",
         _final_gender,
-        ("noun_paths",),
+        ("pronoun_paths", "noun_paths"),
         ("gender", "linked_triples", "linked_slots", "linked_nodes"),
     ),
 )

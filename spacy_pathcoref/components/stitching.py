@@ -35,7 +35,7 @@ def stitch(vocab: Vocab, text: str, origins: np.ndarray, parses: Sequence[Parse]
     heads[parsed] = parsed[np.arange(len(parsed)) + heads[parsed]] - parsed
     if len(parsed) < len(doc):
         _annotate_fillers(doc, columns, parsed)
-    return doc.from_array(list(ATTRIBUTES), values)
+    return doc.from_array(list(ATTRIBUTES), values)  # type: ignore[arg-type]
 
 
 def _tokenise(

@@ -41,6 +41,10 @@ def _seconds(work: Callable[[], object], repeats: int = _REPEATS) -> float:
     return median(times)
 
 
+def _pipe(component: Any, docs: Sequence[Doc]) -> None:
+    list(component.pipe(docs))
+
+
 def _read_referents(docs: Sequence[Doc]) -> None:
     for coref in map(Coref, docs):
         _ = [pronoun.referent for pronoun in coref.pronouns], [one.antecedent for one in coref.ones]
@@ -62,7 +66,7 @@ class Benchmark:
 
     def _shares(self, name: str, docs: list[Doc], pipeline_seconds: float) -> list[str]:
         """Each repeat starts from bare parses, so that no cache of results is warm."""
-        steps = [partial(lambda c: list(c.pipe(docs)), c) for c in self.components]
+        steps = [partial(_pipe, component, docs) for component in self.components]
         trials = []
         for _ in range(_REPEATS):
             for doc in docs:
@@ -102,7 +106,7 @@ class Benchmark:
         rows = [self._shares("Articles", docs, seconds)]
         rows.append(self._shares("One-sentence texts", *self._parse(sentences, 256)))
         parts, seconds = self._parse(list(pieces(novel)), 1)
-        whole = Doc.from_docs(parts, exclude=["tensor", "user_data"])
+        whole = Doc.from_docs(parts, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
         rows.append(self._shares("One long Doc", [whole], seconds))
         header = [
             "Texts",

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..annotations.records import Pronoun, Records
-from ..corpora.labels import LabelledText, MentionLabel
+from ..corpora.labels import LabelledText, MentionLabel, PronounLabel
 from ..syntax import lexicon
 
 SURE = 0.9
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
     @property
     def has_noun(self) -> bool:
-        return self.wanted in ("anaphoric", "cataphoric")
+        return self.wanted in ("anaphoric", "cataphoric", "named later")
 
 
 def f_score(right: float, given: float, wanted: float) -> float:
@@ -38,7 +38,7 @@ def f_score(right: float, given: float, wanted: float) -> float:
 
 
 class ChainFinder:
-    """The labelled chain of a span: that of the mention with its bounds or head that fits it best."""
+    """A span's labelled chain: that of the best-fitting mention with its bounds or its head."""
 
     def __init__(self, text: LabelledText, doc: Doc) -> None:
         self._by_place: dict[object, list[MentionLabel]] = defaultdict(list)
@@ -69,12 +69,26 @@ def _by_offset(doc: Doc) -> dict[int, Pronoun]:
     return {pronoun.token.idx: pronoun for pronoun in Records(doc).pronouns}
 
 
+def _kind(label: PronounLabel, text: LabelledText, doc: Doc) -> str:
+    """A pronoun whose noun first comes in a later sentence is no cataphor in the usual sense."""
+    if label.kind != "cataphoric":
+        return label.kind
+    span = doc.char_span(label.start, label.end, alignment_mode="expand")
+    end = span.sent.end_char if span else label.end
+    nouns = (m.start for m in text.mentions if m.chain == label.chain and m.noun)
+    return "cataphoric" if min(nouns, default=end) < end else "named later"
+
+
 def outcomes(scored: Scored) -> list[Outcome]:
     found = []
     for text, doc in scored:
         chain_of, records = ChainFinder(text, doc), _by_offset(doc)
         for label in text.pronouns:
-            about = (text.text[label.start : label.end].lower(), text.genre, label.kind)
+            about = (
+                text.text[label.start : label.end].lower(),
+                text.genre,
+                _kind(label, text, doc),
+            )
             if (record := records.get(label.start)) is None:
                 found.append(Outcome(*about, "unresolved", 0.0, False, False, False, False))
                 continue
@@ -122,7 +136,8 @@ def reliability(found: Sequence[Outcome]) -> list[tuple[float, float, int]]:
             bins[min(int(10 * outcome.confidence), 9)].append(
                 (outcome.confidence, outcome.referent_right)
             )
-    return [(*np.mean(rows, axis=0).tolist(), len(rows)) for _, rows in sorted(bins.items())]
+    columns = (np.transpose(rows) for _, rows in sorted(bins.items()))
+    return [(float(said.mean()), float(right.mean()), len(said)) for said, right in columns]
 
 
 def gap_scores(scored: Scored) -> dict[str, float]:

@@ -51,7 +51,7 @@ class DefaultResolver:
         self.network = Network.read("antecedents", bundle.meta, bundle.arrays)
 
     def resolve(self, scene: OneScene, uses: np.ndarray, association: Association) -> list[Reading]:
-        """Step 2 has a say in the use: a "one" with a fitting noun before it is likelier an anaphor."""
+        """Step 2 has a say in the use: a fitting noun makes an anaphor likelier."""
         readings = list(map(Reading.likeliest, uses))
         possible = np.flatnonzero(uses[:, ANAPHORIC] > _SMALLEST_SHARE)
         heads, lemmas = scene.mentions.head.tolist(), scene.tokens.lemmas

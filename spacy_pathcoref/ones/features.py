@@ -1,4 +1,4 @@
-"""The default models' features: of a "one" in its sentence, and of the nouns that it may stand for."""
+"""The default models' features: of a "one", and of the nouns that it may stand for."""
 
 import numpy as np
 
@@ -236,7 +236,9 @@ def antecedent_choices(
         "noun.modifier_tag": tokens.tag[amod[head]],
         "noun.preposition": word[tokens.preposition[head]],
         "noun.tag_after": tokens.tag[tokens.next[head]],
-        "noun.governor_tag": combine(tokens.tag[tokens.governor[head]], tokens.dep[tokens.governor[head]]),
+        "noun.governor_tag": combine(
+            tokens.tag[tokens.governor[head]], tokens.dep[tokens.governor[head]]
+        ),
         "syntax.path_shape": paths.by_pair(paths.keys[:, CATEGORY]),
         "words.noun": fit.noun,
     }

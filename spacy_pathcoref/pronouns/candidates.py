@@ -1,4 +1,4 @@
-"""The mentions that the default model weighs for a pronoun: a bounded number, however long the text."""
+"""The mentions that the default model weighs for a pronoun: few, however long the text."""
 
 from functools import cached_property
 

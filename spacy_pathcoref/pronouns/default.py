@@ -9,15 +9,15 @@ from ..models.features import ranked, softmax
 from ..models.network import Network
 from ..models.vectors import Vectors
 from ..syntax import lexicon
-from .link_features import MISSING, NOUNLESS, PLEONASTIC, LinkFeatures
+from .link_features import PLEONASTIC, LinkFeatures
 from .links import Choice, Link
-from .ranking import SMALLEST_LINK, Belief, EntityRanking, LinkScores
+from .ranking import SMALLEST_LINK, Belief, Blend, EntityRanking, LinkScores
 from .scene import Scene
 
 _CHUNK = 256  # pronouns scored at once, which bounds the memory
-# An answer raises F1 if its probability is above about half of F1, even when "none" is likelier.
-_WORTH_ANSWERING = 0.36
-_LIKELY_PLEONASTIC = 0.4
+# An answer raises F1 if its probability is above nearly half of F1, even when "none" is likelier.
+_WORTH_ANSWERING = 0.3
+_LIKELY_PLEONASTIC = 0.55
 
 
 def chunks(pronouns: np.ndarray) -> Iterator[np.ndarray]:
@@ -40,6 +40,7 @@ class DefaultModel:
         self.vectors = Vectors(bundle.arrays)
         self.link_network = Network.read("links", bundle.meta, bundle.arrays)
         self.entity_network = Network.read("entities", bundle.meta, bundle.arrays)
+        self.blend = Blend(*bundle.meta["blend"])
         self.rule_precision: dict[str, float] = bundle.meta["speaker_rules"]
 
     def _link_scores(self, scene: Scene) -> LinkScores:
@@ -54,7 +55,8 @@ class DefaultModel:
         links: dict[int, Link] = {}
         if len(scene.pronouns):
             links = decide(
-                EntityRanking(scene, self._link_scores(scene), self.entity_network), threshold
+                EntityRanking(scene, self._link_scores(scene), self.entity_network, self.blend),
+                threshold,
             )
         deictic = (link for _, link in speaker_links(scene, links, self.rule_precision))
         return [*links.values(), *(link for link in deictic if link.confidence >= threshold)]
@@ -64,7 +66,9 @@ class DefaultModel:
         to that of its entity."""
         choices, candidates = LinkFeatures(scene, self.vectors)(np.array([pronoun]))
         link_effects = self.link_network.pair_effects(choices, "link: ")
-        ranking = EntityRanking(scene, self._link_scores(scene), self.entity_network, record=True)
+        ranking = EntityRanking(
+            scene, self._link_scores(scene), self.entity_network, self.blend, record=True
+        )
         place = int(scene.pronouns.searchsorted(pronoun))
         assert ranking.rows is not None
         entity_effects = self.entity_network.pair_effects(
@@ -74,7 +78,11 @@ class DefaultModel:
             belief.antecedent: link_effects[int(candidates.searchsorted(belief.antecedent))]
             | {"sum of the entity's links": belief.probability}
             | effects
-            for belief, effects in zip(ranking.rows[place][1], entity_effects, strict=True)
+            | {
+                "final score": self.blend.network * effects["entity: score"]
+                + self.blend.links * float(row[0])
+            }
+            for row, belief, effects in zip(*ranking.rows[place], entity_effects, strict=True)
             if belief.antecedent >= 0
         }
 

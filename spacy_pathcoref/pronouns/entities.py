@@ -29,8 +29,9 @@ def find_entities(mentions: Mentions, phrases: dict[int, Phrase], gender: np.nda
     name_links = _name_links(mentions, names)
     repeats = _repeats(mentions)
     appositions = _appositions(mentions, gender)
-    for earlier, later in name_links:
-        parent[later] = earlier
+    for pair in name_links:
+        first, second = sorted(map(root, pair))
+        parent[second] = first
     named = {root(mention) for mention in names}
     joined = {later for _, later in repeats} | {m for pair in appositions for m in pair}
     descriptions = _descriptions(mentions, names, phrases, [root(m) for m in names], joined)
@@ -73,6 +74,8 @@ def _name_links(mentions: Mentions, names: dict[int, Name]) -> list[tuple[int, i
         if docs[mention] != doc:
             book, doc = NameBook(), docs[mention]
         links.append((book.add(name), mention))
+        links += book.joined
+        book.joined.clear()
     return links
 
 
@@ -110,6 +113,11 @@ def _appositions(mentions: Mentions, gender: np.ndarray) -> list[tuple[int, int]
     gap = tokens.previous[mentions.start[second]]
     agree = mentions.plural[first] == mentions.plural[second]
     agree &= np.minimum(gender[first], gender[second]).sum(axis=1) > 0.12
+    human = gender[:, :2].sum(axis=1)
+    for name, noun in ((first, second), (second, first)):
+        # After a name, the parser takes many a stray noun for an apposition.
+        stray = (human[name] > 0.6) & (human[noun] < 0.35) & (mentions.kind[noun] == COMMON)
+        agree &= ~(stray & (mentions.kind[name] == NAME))
     near = mentions.start[second] - mentions.end[first] <= 4
     chosen = nominal[first] & agree & near & ~tokens.word_in({":", ";"})[gap]
     chosen &= tokens.paragraph[mentions.head[first]] == tokens.paragraph[mentions.head[second]]

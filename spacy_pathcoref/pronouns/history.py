@@ -36,7 +36,11 @@ class History:
     def named_after(self, mention: np.ndarray, token: np.ndarray) -> np.ndarray:
         """The first mention of each one's entity after the token, or -1."""
         entity = self._entity[mention]
-        place = np.minimum(self._keys.searchsorted(entity * self._stride + token), len(self._keys) - 1)
+        place = np.minimum(
+            self._keys.searchsorted(entity * self._stride + token), len(self._keys) - 1
+        )
         found = self._order[place]
-        later = (self._entity[found] == entity) & (self._keys[place] > entity * self._stride + token)
+        later = (self._entity[found] == entity) & (
+            self._keys[place] > entity * self._stride + token
+        )
         return np.where(later, found, -1)

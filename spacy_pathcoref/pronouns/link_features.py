@@ -164,7 +164,29 @@ class LinkFeatures:
             mentions.sentence.searchsorted(mentions.sentence[pronouns] - 1), doc_start
         )
         counts, slot = self._counts, scene.slots[0][pronouns]
+        is_it = group == lexicon.NEUT
+        linking = tokens.lemma_in(lexicon.LINKING_VERBS)[verb]
+        clause_follows = (cue_place >= 0) & ((complement >= 0) | (of_predicate >= 0))
+
+        def said_of(words: frozenset[str]) -> np.ndarray:
+            listed = tokens.lemma_in(words)
+            return listed[verb] | listed[predicate] | listed[complement]
+
         features.numbers |= {
+            "role.weather": is_it & self._subject[head] & said_of(lexicon.WEATHER),
+            "role.surroundings": is_it & self._subject[head] & said_of(lexicon.SURROUNDINGS),
+            "role.linking_verb": linking,
+            "role.extraposed": is_it
+            & clause_follows
+            & (linking | tokens.lemma_in(lexicon.EXTRAPOSING_VERBS)[verb]),
+            "role.cleft": is_it
+            & linking
+            & (tokens.word_in({"who", "that", "which"})[following] & cue).any(axis=1)
+            & ~tokens.tag_in(labels.ADJECTIVE)[predicate],
+            "role.definite_predicate": tokens.word_in(lexicon.DEFINITE)[
+                tokens.child("det")[predicate]
+            ],
+            "role.words_left": damped(tokens.sentence_starts[tokens.sentence[head] + 1] - head, 20),
             "gender.feminine": group == lexicon.FEM,
             "distance.into_text": damped(pronouns - doc_start, 40),
             "salience.persons_nearby": damped(
@@ -319,8 +341,10 @@ class LinkFeatures:
             & (tokens.group[subject] == tokens.group[here]),
             "syntax.named_again_in_sentence": tokens.sentence[again] == sentence,
             "syntax.named_again_in_clause": (tokens.clause[again] == clause) & (again >= 0),
-            "syntax.named_again_as_subject": self._subject[again] & (tokens.sentence[again] - sentence < 2),
-            "syntax.same_as_predicate": tokens.lemma_hash[self._children["acomp"][clause]] == tokens.lemma_hash[there],
+            "syntax.named_again_as_subject": self._subject[again]
+            & (tokens.sentence[again] - sentence < 2),
+            "syntax.same_as_predicate": tokens.lemma_hash[self._children["acomp"][clause]]
+            == tokens.lemma_hash[there],
             "speech.same_utterance": speech.utterance_of[here] == speech.utterance_of[there],
             "speech.speaker": own == entity[speech.speaker_of[here]],
             "speech.addressee": own == entity[speech.addressee_of[here]],

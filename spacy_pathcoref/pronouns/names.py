@@ -1,13 +1,14 @@
 """Joins the repeats and short forms of a name within one Doc."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..syntax import lexicon
 from ..tables.gender import Phrase
 
 _RECENT_BEARERS = 8
-_MAIDEN, _MARRIED = {"miss", "mademoiselle"}, {"mrs", "madame"}
+_HERO_USES = 5
+_MAIDEN, _MARRIED = {"miss", "mademoiselle"}, {"mrs", "madame", "lady"}
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Name:
     person: bool
     place: bool
     sex: int  # lexicon.MASC or FEM where a title or first name tells; else -1
-    n_by_surname: int = 0
+    uses: dict[tuple[str, ...], int] = field(default_factory=dict)
 
 
 def plain_words(phrase: Phrase) -> tuple[str, ...]:
@@ -32,6 +33,7 @@ def plain_words(phrase: Phrase) -> tuple[str, ...]:
 
 class NameBook:
     def __init__(self) -> None:
+        self.joined: list[tuple[int, int]] = []  # entities that turned out to be one
         self._exact: dict[tuple[str, tuple[str, ...]], Name] = {}
         self._bearers: dict[str, list[Name]] = defaultdict(list)  # by word, the latest last
 
@@ -49,7 +51,13 @@ class NameBook:
             )
             if len(words) > 1:
                 self._exact[name.title, words] = known
-        known.n_by_surname += words == known.words[-1:]
+                # "Ruth Okafor" shows that an earlier "Ruth" and "Miss Okafor" are one person.
+                parts: dict[tuple, Name] = {
+                    bearer.words: bearer for bearer in fitting if len(bearer.words) == 1
+                }
+                if parts.keys() == {words[:1], words[-1:]} and len(known.words) == 1:
+                    self.joined.append((parts[words[:1]].entity, parts[words[-1:]].entity))
+        known.uses[words] = known.uses.get(words, 0) + 1
         if len(words) > len(known.words):
             known.words = words
         if name.title in lexicon.GENDERED_TITLES and known.title not in lexicon.GENDERED_TITLES:
@@ -68,13 +76,12 @@ class NameBook:
         return known.entity
 
 
-def _preference(bearer: Name, name: Name) -> tuple[bool, bool, int]:
-    """The same title first. A bare surname seldom means someone whom the text calls "Mrs.", and
-    usually whoever it meant before."""
-    titled_woman = bearer.title in lexicon.FEMALE_TITLES and bearer.words[-1] == name.words[0]
+def _preference(bearer: Name, name: Name) -> tuple[bool, int, bool]:
+    """The same title first. A bare name usually means whom it meant before, and a bare surname
+    seldom someone whom the text calls "Mrs."."""
     same_title = bool(name.title) and bearer.title == name.title
-    habit = bearer.n_by_surname if name.words == bearer.words[-1:] else 0
-    return same_title, bool(name.title) or not titled_woman, habit
+    titled_woman = bearer.title in lexicon.FEMALE_TITLES and bearer.words[-1] == name.words[0]
+    return same_title, bearer.uses.get(name.words, 0), bool(name.title) or not titled_woman
 
 
 def _initials(words: tuple[str, ...]) -> str:
@@ -89,6 +96,9 @@ def _same(known: Name, name: Name) -> bool:
         return False
     # "Senator Nixon" is not "Mrs. Nixon", unless the full name says so.
     if titles & _MARRIED and titles & lexicon.NEUTRAL_TITLES and len(name.words) == 1:
+        return False
+    # Nor is "Mrs. Nixon" the "Nixon" of whom nothing else is known.
+    if name.title in _MARRIED and known.words == name.words and not known.title and known.sex < 0:
         return False
     if known.words == name.words:
         return not (name.place and known.title) and not (known.place and name.title)
@@ -105,6 +115,8 @@ def _same(known: Name, name: Name) -> bool:
         ends = short.words[-1] == full.words[-1]
         return ends and (short.words[0] == full.words[0] or full.words[1:] == short.words)
     by_first_name = short.words[0] == full.words[0] and short.title not in ("mr", "mrs", "dr")
-    # A first name that turns up after a bare surname usually brings in a relative.
-    by_surname = short.words[0] == full.words[-1] and (short is name or bool(short.title))
+    # A first name that turns up after a bare surname usually brings in a relative, unless the
+    # text has long gone by that surname alone.
+    hero = short.uses.get(short.words, 0) >= _HERO_USES and full.sex != lexicon.FEM
+    by_surname = short.words[0] == full.words[-1] and (short is name or bool(short.title) or hero)
     return by_first_name or by_surname

@@ -109,7 +109,9 @@ def paper_features(scene: Scene, query_of: np.ndarray, candidate: np.ndarray) ->
         "mi.noun_in_pronoun_slot": knowledge.noun_in_pronoun_slot,
         "mi.pronoun_in_noun_slot": knowledge.pronoun_in_noun_slot,
         "path.coreferent": knowledge.paths.by_pair(seen & (coreference[:, EXACT] >= _COREFERENT)),
-        "path.non_coreferent": knowledge.paths.by_pair(seen & (coreference[:, EXACT] <= _NON_COREFERENT)),
+        "path.non_coreferent": knowledge.paths.by_pair(
+            seen & (coreference[:, EXACT] <= _NON_COREFERENT)
+        ),
         "path.non_coreferent_category": knowledge.paths.by_pair(
             seen & (coreference[:, CATEGORY] <= _NON_COREFERENT)
         ),

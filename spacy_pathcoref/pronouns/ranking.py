@@ -31,6 +31,7 @@ COLUMNS = {
     "links.options": 1.0,
     "history.same_gender": 0.2,
     "history.other_gender": 0.2,
+    "history.other_sex": 0.1,
     "history.pronoun_distance": 1.0,
     "history.referent_distance": 5.0,
     "history.last_pronoun": 0.1,
@@ -45,7 +46,7 @@ _WIDTHS = [len(OPTIONS) if name == "links.options" else 1 for name in COLUMNS]
 _OFFSETS = np.repeat(list(COLUMNS.values()), _WIDTHS).astype(np.float32)
 _ONE_HOT = [tuple(row) for row in np.eye(len(OPTIONS)).tolist()]
 _NO_OPTION = (0.0,) * len(OPTIONS)
-_NO_HISTORY = (0.0, 0.0, _FAR, _FAR) + (0.0,) * 7
+_NO_HISTORY = (0.0, 0.0, 0.0, _FAR, _FAR) + (0.0,) * 7
 
 
 class LinkScores(NamedTuple):
@@ -55,6 +56,14 @@ class LinkScores(NamedTuple):
     candidates: np.ndarray
     probabilities: np.ndarray
     options: np.ndarray
+
+
+class Blend(NamedTuple):
+    """An entity's score weighs the network's against the log of its links' sum. Alone, the
+    network confirms its own early guesses all along a chain."""
+
+    network: float = 1.0
+    links: float = 0.0
 
 
 class Belief(NamedTuple):
@@ -97,9 +106,15 @@ class EntityRanking:
     """Without a network, an entity's probability is the sum of its links'."""
 
     def __init__(
-        self, scene: Scene, links: LinkScores, network: Network | None, *, record: bool = False
+        self,
+        scene: Scene,
+        links: LinkScores,
+        network: Network | None,
+        blend: Blend,
+        *,
+        record: bool = False,
     ) -> None:
-        self.scene, self.links, self.network = scene, links, network
+        self.scene, self.links, self.network, self.blend = scene, links, network, blend
         self.beliefs: dict[int, list[Belief]] = {}  # by pronoun, the likeliest first
         self.members: dict[int, list[int]] = {}  # by the pronoun that starts a split plural
         # If recorded: each pronoun's rows, and its beliefs before the network in their order.
@@ -154,6 +169,7 @@ class EntityRanking:
                 flat += (
                     min(state[group], 20),
                     min(state[0] + state[1] + state[2] + state[3] - state[group], 20),
+                    state[1 - group] / (state[0] + state[1] + 0.2) if group <= lexicon.FEM else 0.0,
                     min(here - state[4], _FAR),
                     min(abs(here - heads[mention]), _FAR),
                     last.get(entity, 0.0),
@@ -174,7 +190,8 @@ class EntityRanking:
                 summed = rows @ weights
                 summed += items.take([values[3] for _, values in gathered], axis=0)
                 summed += queries[place]
-                odds = list(map(exp, network.finish(summed).tolist()))
+                scores = network.finish(summed) * self.blend.network + rows[:, 0] * self.blend.links
+                odds = list(map(exp, scores.tolist()))
             total = sum(odds)
             self.beliefs[pronoun] = beliefs = sorted(
                 [
@@ -225,9 +242,7 @@ class EntityRanking:
                 found[~NOUNLESS][0] += options[SPLIT]
         for candidate, probability in links:
             direct = self._group[candidate] < 0
-            sources = (
-                self._as_noun(candidate) if direct else self.beliefs[candidate]
-            )
+            sources = self._as_noun(candidate) if direct else self.beliefs[candidate]
             for share, entity, referent, _ in sources:
                 if share < _SMALLEST_BELIEF:
                     break
@@ -259,7 +274,7 @@ class EntityRanking:
         group = np.repeat(scene.mentions.group[scene.pronouns], np.diff(links.bounds))
         entities, row = np.unique(scene.entity[links.candidates], return_inverse=True)
         direct = links.probabilities * (scene.mentions.group[links.candidates] < 0)
-        sums = np.bincount(4 * row + group, direct, 4 * len(entities)).reshape(-1, 4)
+        sums: np.ndarray = np.bincount(4 * row + group, direct, 4 * len(entities)).reshape(-1, 4)
         return dict(zip(entities.tolist(), sums.tolist(), strict=True))
 
     def _find_members(self, pronoun: int) -> list[int]:

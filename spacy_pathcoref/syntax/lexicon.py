@@ -89,3 +89,12 @@ FEMALE_NOUNS = FEMALE_TITLES | _words(
 )
 CLAUSE_OPENERS = _words("that to who whom which whether if how why what when for since")
 PLURAL_OBJECTS = _words("them us you these those which whom both several many few")
+
+# What is said of a pleonastic "it".
+WEATHER = _words("rain snow hail sleet drizzle thunder rainy snowy sunny cloudy foggy windy stormy")
+SURROUNDINGS = _words(
+    "pour freeze thaw cold hot warm chilly dark late early time noon midnight morning evening "
+    "night dawn dusk daylight spring summer autumn winter"
+)
+LINKING_VERBS = _words("be seem appear remain become feel look sound prove get turn happen")
+EXTRAPOSING_VERBS = _words("take make find think consider occur matter help pay cost follow strike")

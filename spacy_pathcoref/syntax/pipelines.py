@@ -23,7 +23,7 @@ def load_pipeline(name: str) -> Language:
             f"Cannot load the spaCy pipeline {name!r}. Install it with `python -m spacy download "
             f"{name}`, or name another with --pipeline."
         ) from error
-    require_english(nlp.lang)
+    require_english(str(nlp.lang))
     return nlp
 
 
@@ -36,7 +36,7 @@ def require_english(language: str) -> None:
 
 
 def missing_annotations(doc: Doc) -> list[str]:
-    # The attribute ruler gives pronouns a lemma, so only complete lemmas show that the lemmatizer ran.
+    # The attribute ruler gives some lemmas, so only a full set shows that the lemmatizer ran.
     return [
         description
         for attribute, description in _NEEDED.items()

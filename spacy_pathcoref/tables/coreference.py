@@ -13,7 +13,7 @@ CHANCE_UNIT = 100
 
 _UNKNOWN_PATH = 0.25
 _PRIOR_PAIRS = 4.0
-_LANGUAGE_MODEL_WEIGHT = 0.6
+_LANGUAGE_MODEL_WEIGHT = 0.5
 
 
 def logit(probability: np.ndarray) -> np.ndarray:
@@ -56,7 +56,7 @@ class PathCounts:
         levels[:, CATEGORY] = general = self._shrunk(CATEGORY, _UNKNOWN_PATH)
         levels[:, PARENT] = parent = self._shrunk(PARENT, general)
         levels[:, TOP] = top = self._shrunk(TOP, general)
-        # Where the pronoun's parent is the top of the path, the two levels are one piece of evidence.
+        # Where the pronoun's parent is the top of the path, the two levels say the same.
         repeated = self.total[:, PARENT] == self.total[:, TOP]
         expected = logit(parent) + np.where(repeated, 0, logit(top) - logit(general))
         if language_model is not None:

@@ -65,7 +65,7 @@ def read_phrase(text: str, is_name: bool) -> Phrase:
 
 
 def head_of(text: str) -> tuple[str, bool, bool]:
-    """Of an unparsed phrase: its name or head word, whether it is a name, and whether it joins two."""
+    """An unparsed phrase's name or head word, whether it is a name, and whether it joins two."""
     words = (_ASIDE.sub("", _BRACKETS.sub(" ", text)) or text).split() or [""]
     ends = (i for i, word in enumerate(words) if i and word in lexicon.PHRASE_BREAKS)
     words = words[: next(ends, None)]

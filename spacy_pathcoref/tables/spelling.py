@@ -26,7 +26,9 @@ def spelling_rows(words: list[str], roles: np.ndarray, n_rows: int) -> np.ndarra
     places = combine(np.arange(_AFFIXES))
     prefixes = np.cumsum(forward[:, :_AFFIXES] * places, axis=1)
     suffixes = np.cumsum(backward[:, :_AFFIXES] * places, axis=1) + np.uint64(1)
-    runs = sum(forward[:, 1 + k : 1 + k + _INNER] * places[k] for k in range(4)) + np.uint64(2)
+    runs = np.add.reduce(
+        [forward[:, 1 + k : 1 + k + _INNER] * places[k] for k in range(4)]
+    ) + np.uint64(2)
     affixes = np.hstack([prefixes[:, 1:], suffixes])
     # Lone words and first names share what their affixes say, and each has its own correction.
     keys = np.hstack([combine(affixes, roles[:, None]), combine(affixes[:, 2:6]), combine(runs)])

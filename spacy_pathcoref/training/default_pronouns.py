@@ -1,17 +1,18 @@
 """Trains the default pronoun model: links first, then entities on the model's own histories."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..bundles import Bundle
+from ..errors import PathcorefError
 from ..models.network import Network, family_of
 from ..models.vectors import Vectors
 from ..pronouns.default import DefaultModel, decide, link_scores, speaker_links
 from ..pronouns.link_features import MISSING, SPLIT, LinkFeatures
-from ..pronouns.ranking import EntityRanking, LinkScores
+from ..pronouns.ranking import Blend, EntityRanking, LinkScores
 from ..pronouns.scene import Scene
 from ..pronouns.speakers import RULES
 from ..settings import Settings
@@ -70,14 +71,13 @@ def link_examples(batches: list[Batch], vectors: Vectors) -> Iterator[Labelled]:
         yield Labelled(choices, labels, options, batch.weights * ~unsure, batch.groups)
 
 
-def out_of_fold_links(
-    data: Dataset, batches: list[Batch], fit: Callable[[np.ndarray], Network], n_folds: int
-) -> list[LinkScores]:
+def out_of_fold_links(data: Dataset, batches: list[Batch], settings: Settings) -> list[LinkScores]:
     """Each text's links by a network that never saw it, as a user's texts will be."""
     pairs, options = np.zeros(len(data.query_of)), np.zeros(data.option_labels.shape)
+    n_folds, seed = settings["pronouns"]["folds"], settings["training"]["seed"]
     for fold in range(n_folds):
         held = data.groups % n_folds == fold
-        network = fit(np.flatnonzero(~held))
+        network = fit_network(data, settings["link_network"], seed, queries=np.flatnonzero(~held))
         pairs[held[data.query_of]], options[held] = data.scores(network, np.flatnonzero(held))
     found, start = [], 0
     for batch in batches:
@@ -93,9 +93,11 @@ def out_of_fold_links(
     return found
 
 
-def entity_examples(batch: Batch, links: LinkScores, network: Network | None) -> Labelled:
+def entity_examples(
+    batch: Batch, links: LinkScores, network: Network | None, blend: Blend
+) -> Labelled:
     gold, scene = batch.gold, batch.gold.scene
-    ranking = EntityRanking(scene, links, network, record=True)
+    ranking = EntityRanking(scene, links, network, blend, record=True)
     n_queries = len(scene.pronouns)
     choices = ranking.choices(0, n_queries)
     entity, referent = np.array([b[1:3] for _, beliefs in ranking.rows or () for b in beliefs]).T
@@ -113,19 +115,21 @@ def entity_examples(batch: Batch, links: LinkScores, network: Network | None) ->
 
 
 def rule_precision(
-    batches: list[Batch], links: list[LinkScores], network: Network
+    batches: list[Batch], links: list[LinkScores], network: Network, blend: Blend
 ) -> dict[str, float]:
-    """How often each rule for speakers is right, over the confidence of the pronoun it builds on."""
+    """How often each rule for speakers is right, given that the pronoun it builds on is."""
     right, expected = defaultdict[str, float](float), defaultdict[str, float](float)
     for batch, scores in zip(batches, links, strict=True):
         gold = batch.gold
         if ((gold.scene.mentions.group > 3) & (gold.chain >= 0)).any():
-            third_person = decide(EntityRanking(gold.scene, scores, network), 0.0)
+            third_person = decide(EntityRanking(gold.scene, scores, network, blend), 0.0)
             for rule, link in speaker_links(gold.scene, third_person, dict.fromkeys(RULES, 1.0)):
                 if gold.chain[link.pronoun] >= 0:
                     right[rule] += gold.chain[link.pronoun] == gold.chain[link.referent]
                     expected[rule] += link.confidence
-    return {rule: round(min((right[rule] + 1.8) / (expected[rule] + 2), 0.98), 3) for rule in RULES}
+    return {
+        rule: round(min(float(right[rule] + 1.8) / (expected[rule] + 2), 0.98), 3) for rule in RULES
+    }
 
 
 def train(
@@ -148,20 +152,27 @@ def train(
             "model", base.meta | {"adapted_on": n_labels}, base.arrays | adapted.arrays("links")
         )
 
+    if (
+        len({group % options["folds"] for b in batches for group in b.groups[b.weights > 0]})
+        < options["folds"]
+    ):
+        raise PathcorefError(
+            "Too little data: training holds some texts out in turn, so it needs several with "
+            "labels. Split the text into documents, or use --base default."
+        )
     vectors = fit_vectors(tables, seed=seed, **settings["vectors"])
     data = Dataset.pack(
         link_examples(batches, vectors), keep=lambda name: family_of(name) not in options["without"]
     )
 
-    def fit(queries: np.ndarray | None = None) -> Network:
-        return fit_network(data, settings["link_network"], seed, queries=queries)
-
-    links = out_of_fold_links(data, batches, fit, options["folds"])
-    link_network, entity_network = fit(), None
+    links = out_of_fold_links(data, batches, settings)
+    link_network, entity_network = fit_network(data, settings["link_network"], seed), None
     del data
+    blend = Blend(*options["blend"])
     for _ in range(options["rounds"]):
         histories = (
-            entity_examples(*pair, entity_network) for pair in zip(batches, links, strict=True)
+            entity_examples(*pair, entity_network, blend)
+            for pair in zip(batches, links, strict=True)
         )
         entity_network = fit_network(Dataset.pack(histories), settings["entity_network"], seed)
     assert entity_network is not None
@@ -169,7 +180,8 @@ def train(
         "architecture": DefaultModel.ARCHITECTURE,
         "links": link_network.layout,
         "entities": entity_network.layout,
-        "speaker_rules": rule_precision(batches, links, entity_network),
+        "speaker_rules": rule_precision(batches, links, entity_network, blend),
+        "blend": list(blend),
         "trained_on": n_labels,
     }
     return Bundle(

@@ -1,6 +1,6 @@
 """Labelled texts with their parses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,7 +42,7 @@ def parse(texts: Sequence[LabelledText], nlp: Language, cache: Path | None = Non
     return [Parsed(*pair) for pair in zip(texts, docs, strict=True)]
 
 
-def in_batches(examples: Sequence[Parsed]) -> Iterator[list[Parsed]]:
+def in_batches(examples: Sequence[Parsed]) -> Iterable[list[Parsed]]:
     return minibatch_by_words(examples, _BATCH_TOKENS, get_length=lambda example: len(example.doc))
 
 

@@ -40,7 +40,8 @@ def fit_network(
     blocks = np.array_split(queries, max(len(queries) // _BLOCK, 1))
     n_batches = max(len(queries) // settings["batch_size"], 1)
     n_steps = max(settings["epochs"] * n_batches, settings["min_steps"])
-    ops, batches = NumpyOps(), []
+    ops = NumpyOps()
+    batches: list[np.ndarray] = []
     for step in range(1, n_steps + 1):
         batches = batches or np.array_split(
             random.permutation(len(blocks)), min(n_batches, len(blocks))
@@ -91,7 +92,7 @@ def _initial(data: Dataset, settings: Mapping[str, Any], random: np.random.Gener
         n_out = width + option_width * (part == "queries")
         weights[f"{part}.mean"] = sample.mean(axis=0).astype(np.float32)
         # The floor keeps a rare flag from becoming a huge input.
-        weights[f"{part}.scale"] = np.maximum(sample.std(axis=0), 0.25).astype(np.float32)
+        weights[f"{part}.scale"] = np.maximum(sample.std(axis=0), 0.15).astype(np.float32)
         weights[f"{part}.weight"] = noise(n_in, n_out, size=0.6)
         weights[f"{part}.bias"] = np.zeros(n_out, np.float32)
     return weights

@@ -161,7 +161,10 @@ def train_classifier(
     gold = OneGold.align(_labelled_only(examples), skipped)
     n_labels = len(gold.uses)
     require_enough(n_labels, _FEWEST_TO_ADAPT if base else _FEWEST_ONES, '"one"', base)
-    vectors, start = _vectors(tables, settings, base), base and DefaultClassifier(base).network
+    vectors, start = (
+        _vectors(tables, settings, base),
+        DefaultClassifier(base).network if base else None,
+    )
     choices = Choices.of_options(features.use_features(gold.scene, vectors))
     labelled = Labelled(
         choices,
@@ -227,7 +230,10 @@ def train_resolver(
     ]
     n_anaphors = sum(int((gold.uses == ANAPHORIC).sum()) for gold in golds)
     require_enough(n_anaphors, _FEWEST_TO_ADAPT if base else _FEWEST_ANAPHORS, "one-anaphors", base)
-    vectors, start = _vectors(tables, settings, base), base and DefaultResolver(base).network
+    vectors, start = (
+        _vectors(tables, settings, base),
+        DefaultResolver(base).network if base else None,
+    )
     data = Dataset.pack(
         _antecedent_examples(golds, vectors, Evidence(tables), seed),
         layout=start.layout if start else None,

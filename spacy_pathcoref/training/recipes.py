@@ -8,11 +8,16 @@ PRONOUN_CORPORA = (
     "passages-train",
     "written-train",
 )
+# The written texts count three times: they are few, and like what users try first.
 ONE_CORPORA = tuple(
-    f"one-{name}-train" for name in ("random", "hard", "extra", "treebank", "written")
+    f"one-{name}-train"
+    for name in ("random", "hard", "extra", "treebank", "written", "written", "written")
 )
 
-RECIPES = {
+# The others count once. GAP has one pronoun a text, and each is hard.
+WEIGHTS = {"gap-train": 2.5, "gum-train": 1.3, "gum-noncommercial-train": 1.3, "anc-train": 1.5}
+
+RECIPES: dict[str, dict[str, tuple[str, ...]]] = {
     "default": {
         "pronoun_resolver": PRONOUN_CORPORA,
         "one_classifier": ONE_CORPORA,

@@ -208,7 +208,7 @@ def _gender_scores(bench: Workbench) -> str:
     )  # type: ignore
     wanted = [group for _, _, group in items]
     tables = Tables(bench.tables)
-    sources = {
+    sources: dict[str, Callable[[str], dict[str, float]]] = {
         "Ours": tables.gender,
         "Ours, counts alone": partial(tables.gender, back_off=False),
         "Published table": _published(bench),
@@ -239,7 +239,7 @@ def _patterns(bench: Workbench) -> str:
     counted = Tables(
         bench.tables.only(name for name in bench.tables.arrays if not name.startswith(PRIORS))
     )
-    rows = []
+    rows: list[tuple] = []
     for kind, sentences in _PATTERNS.items():
         for marked in sentences:
             doc = nlp(marked.replace("*", ""))

@@ -1,5 +1,7 @@
 """Accuracy and path coverage against the amount of raw text."""
 
+from pathlib import Path
+
 import numpy as np
 
 from ...bundles import Bundle
@@ -29,9 +31,10 @@ def path_coverage(bench: Workbench, tables: Bundle, *sets: str) -> np.ndarray:
 def run(bench: Workbench) -> Figures:
     # Shards are named by a hash, so the first few are a random sample.
     shards = sorted(bench.shards(), key=lambda shard: shard["name"])
+    sizes = np.cumsum([Path(shard["path"]).stat().st_size for shard in shards])
     rows = []
     for share in _SHARES:
-        tables, n_words = bench.count(shards[: max(round(share * len(shards)), 1)])
+        tables, n_words = bench.count(shards[: sizes.searchsorted(share * sizes[-1]) + 1])
         counts_alone = tables.only(name for name in tables.arrays if not name.startswith(PRIORS))
         accuracy = [
             paper_pronouns.train(bench.examples("anc-train"), t, bench.settings(), []).meta[

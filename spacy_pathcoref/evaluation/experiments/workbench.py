@@ -16,6 +16,7 @@ from ...settings import load_settings
 from ...syntax.pipelines import DEFAULT_PIPELINE
 from ...tables.lookup import load_bundle
 from ...training.examples import Parsed, parse
+from ...training.recipes import WEIGHTS
 from ..figures import percent
 from ..pronoun_scores import Scored, pronoun_scores
 
@@ -37,7 +38,11 @@ class Workbench:
                 self._parsed[name, pipeline] = parse(
                     texts, fast_pipeline(pipeline), self.work / "parsed"
                 )
-        return [example for name in names for example in self._parsed[name, pipeline]]
+        return [
+            example._replace(weight=WEIGHTS.get(name, 1.0))
+            for name in names
+            for example in self._parsed[name, pipeline]
+        ]
 
     def shards(self) -> list[dict[str, str]]:
         """The raw corpus's parses: each one's `name`, `path` and source `file`."""
@@ -49,7 +54,7 @@ class Workbench:
         work = (self.work / "bootstrap/work").resolve()
         folder = count_shards(paths, work, load_settings("bootstrap.cfg"), Runner(), base)
         n_words = sum(int(folder.read_pairs(name, ("n_words",))[0]) for name in paths)
-        return collect(folder, {}, base and load_bundle(base), self.tables), n_words
+        return collect(folder, {}, load_bundle(base) if base else None, self.tables), n_words
 
     @staticmethod
     def settings(**changes: dict[str, Any]) -> dict[str, dict[str, Any]]:
