@@ -109,7 +109,9 @@ commands:
       - work/corpus
       - configs/training.cfg
       - scripts/train.py
-      - spacy_pathcoref/pronouns/link_features.py
+      - spacy_pathcoref/pronouns/candidates.py
+      - spacy_pathcoref/pronouns/mention_features.py
+      - spacy_pathcoref/pronouns/pair_features.py
       - spacy_pathcoref/pronouns/ranking.py
       - spacy_pathcoref/pronouns/paper.py
       - spacy_pathcoref/ones/features.py
@@ -119,7 +121,7 @@ commands:
   - name: evaluate
     help: "Score the models, repeat both papers' experiments, and write the figures into the docs"
     script:
-      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns bias --data ${vars.data} --docs docs"
+      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns bias replacements --data ${vars.data} --docs docs"
     deps: [assets/models, work/corpus]
     outputs: [docs/paper-figure-2.png, docs/reliability.png]
 

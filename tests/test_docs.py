@@ -9,6 +9,7 @@ import pytest
 
 import spacy_pathcoref
 from spacy_pathcoref.cli import build_parser, main
+from spacy_pathcoref.evaluation.figures import publish
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -63,3 +64,13 @@ def test_links_and_figures(page):
 def test_the_api_page_names_every_export():
     page = (ROOT / "docs/api.md").read_text("utf-8")
     assert [name for name in spacy_pathcoref.__all__ if f"`{name}" not in page] == []
+
+
+def test_publishing_a_figure_changes_only_its_own_block(tmp_path):
+    page = tmp_path / "docs/page.md"
+    page.parent.mkdir()
+    rest = "\nProse.\n<!-- other -->\n<!-- end -->\n"
+    page.write_text("<!-- speed -->\n<!-- end -->" + rest)
+    for figure in ("old", "new"):
+        publish([("speed", figure)], page.parent)
+    assert page.read_text() == "<!-- speed -->\n\nnew\n\n<!-- end -->" + rest

@@ -20,8 +20,9 @@ def publish(figures: Figures, docs: Path | None) -> None:
     """Print each table, and put it between `<!-- name -->` and `<!-- end -->` in the manual."""
     for name, markdown in figures:
         print(f"{name}\n\n{markdown}\n", flush=True)
-        block = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+        block = re.compile(f"<!-- {name} -->.*?<!-- end -->", re.DOTALL)
+        filled = f"<!-- {name} -->\n\n{markdown}\n\n<!-- end -->"
         for page in [*docs.glob("*.md"), *docs.parent.glob("README.md")] if docs else ():
             before, *after = block.split(page.read_text("utf-8"))
             if after:
-                page.write_text(f"{markdown}\n".join([before, *after]), "utf-8")
+                page.write_text(filled.join([before, *after]), "utf-8")

@@ -14,7 +14,7 @@ from .scene import ANAPHORIC, USES, OneScene, Reading, Sense
 
 _CHUNK = 500  # "ones" scored at once, which bounds the memory
 _SMALLEST_SHARE = 0.002
-_STEP_TWO_WEIGHT = 0.4
+_STEP_TWO_WEIGHT = 0.5
 
 
 class DefaultClassifier:

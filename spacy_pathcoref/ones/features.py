@@ -12,8 +12,8 @@ from ..syntax.tokens import expand_ranges, running_count
 from ..tables.association import Association
 from .scene import OneScene
 
-OPTIONS = ("implicit", "other use")
-IMPLICIT, OTHER_USE = range(2)
+OPTIONS = ("implicit", "other use", "missing")
+IMPLICIT, OTHER_USE, MISSING = range(3)
 
 _BEFORE, _AFTER = 30, 2
 _AMOD, _DET, _NUMMOD, _SUBJECT, _A = hash_words(["amod", "det", "nummod", "nsubj", "a"])[:, None]
@@ -33,6 +33,10 @@ def use_features(scene: OneScene, vectors: Vectors) -> Features:
     after, before = window[:, 14:], window[:, :14]
     contrast, is_one = tokens.word_in({"other", "another", "others"}), tokens.word_in(lexicon.ONES)
     number = tokens.tag_in("CD") & ~is_one
+    in_phrase = (
+        np.cumprod(tokens.tag_in(f"{labels.NOUN} {labels.ADJECTIVE} RB HYPH CD")[after], axis=1) > 0
+    )
+    adjective = tokens.tag_in(f"{labels.ADJECTIVE} RB") | tokens.entity_in("NORP LANGUAGE")
     # "This one rings": the next word's own habits tell a verb from a noun better than its tag.
     as_verb = vectors[relations.slot_key(tokens.lemma_hash[near[1]], _SUBJECT)]
     numbers = {
@@ -48,6 +52,8 @@ def use_features(scene: OneScene, vectors: Vectors) -> Features:
         "context.plural_before": tokens.tag_in("NNS")[before].any(axis=1),
         "context.of_follows": tokens.word_in({"of"})[after[:, :4]].any(axis=1),
         "context.plural_follows": tokens.tag_in(labels.PLURAL)[after[:, :7]].any(axis=1),
+        "context.noun_follows": (tokens.tag_in("NN NNS")[after] & in_phrase).any(axis=1),
+        "context.adjective_alone": (adjective[after] | ~in_phrase).all(axis=1) & in_phrase[:, 0],
         "context.capital": tokens.capitalised[ones] & (near[-1] >= 0),
         "context.next_capital": tokens.capitalised[near[1]],
         "context.previous_capital": tokens.capitalised[near[-1]],

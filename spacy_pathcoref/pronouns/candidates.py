@@ -60,6 +60,14 @@ class CandidateFinder:
             )
         return pools
 
+    @cached_property
+    def _weather(self) -> np.ndarray:
+        """By mention: the "it" of "it is raining", which is too rare in labelled text to learn."""
+        tokens, mentions = self.scene.tokens, self.scene.mentions
+        verb = tokens.clause[mentions.head]
+        rains = tokens.lemma_in(lexicon.WEATHER_VERBS)[verb] & (tokens.child("dobj prt")[verb] < 0)
+        return rains & (mentions.group == lexicon.NEUT) & tokens.dep_in("nsubj")[mentions.head]
+
     def __call__(self, pronouns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's place in `pronouns`, ascending, and its candidate, in text order."""
         mentions = self.scene.mentions
@@ -81,5 +89,5 @@ class CandidateFinder:
             & (mentions.head[pronoun] - mentions.head[candidate] < _FARTHEST),
             mentions.sentence[candidate] == mentions.sentence[pronoun],
         )
-        keep &= self.scene.allows(pronoun, candidate)
+        keep &= self.scene.allows(pronoun, candidate) & ~self._weather[pronoun]
         return place[keep], candidate[keep]

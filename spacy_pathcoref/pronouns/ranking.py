@@ -14,7 +14,8 @@ from ..models.features import Choices, Features, damped
 from ..models.network import Network
 from ..syntax import labels, lexicon
 from ..syntax.mentions import COMMON, NAME
-from .link_features import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT, pronoun_form
+from .link_features import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT
+from .mention_features import pronoun_form
 from .scene import Scene
 
 SMALLEST_LINK = 0.003
@@ -222,18 +223,8 @@ class EntityRanking:
         self, pronoun: int, links: list[tuple[int, float]], options: list[float]
     ) -> list[tuple[int, list]]:
         """By entity: [mass, best link, mass of links to nouns, referent, antecedent]."""
-        found: dict[int, list] = {
-            ~NOUNLESS: [options[NOUNLESS], options[NOUNLESS], options[NOUNLESS], -1, -1],
-            ~MISSING: [options[MISSING], options[MISSING], options[MISSING], -1, -1],
-        }
-        if self._group[pronoun] == lexicon.NEUT:
-            found[~PLEONASTIC] = [
-                options[PLEONASTIC],
-                options[PLEONASTIC],
-                options[PLEONASTIC],
-                -1,
-                -1,
-            ]
+        offered = (NOUNLESS, MISSING, PLEONASTIC)[: 2 + (self._group[pronoun] == lexicon.NEUT)]
+        found: dict[int, list] = {~option: [options[option]] * 3 + [-1, -1] for option in offered}
         if self._group[pronoun] == lexicon.PLUR and options[SPLIT] > _SMALLEST_BELIEF:
             if members := self._find_members(pronoun):
                 self.members[pronoun] = members

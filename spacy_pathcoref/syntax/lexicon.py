@@ -91,7 +91,8 @@ CLAUSE_OPENERS = _words("that to who whom which whether if how why what when for
 PLURAL_OBJECTS = _words("them us you these those which whom both several many few")
 
 # What is said of a pleonastic "it".
-WEATHER = _words("rain snow hail sleet drizzle thunder rainy snowy sunny cloudy foggy windy stormy")
+WEATHER_VERBS = _words("rain snow sleet drizzle")
+WEATHER = WEATHER_VERBS | _words("hail thunder rainy snowy sunny cloudy foggy windy stormy")
 SURROUNDINGS = _words(
     "pour freeze thaw cold hot warm chilly dark late early time noon midnight morning evening "
     "night dawn dusk daylight spring summer autumn winter"

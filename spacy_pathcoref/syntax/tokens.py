@@ -211,12 +211,15 @@ class Tokens:
     @cached_property
     def clause(self) -> np.ndarray:
         """The verb that governs each token."""
-        return np.where(self.head < 0, -1, self.nearest_ancestor(self.tag_in(labels.VERB)))
+        full_verb = self.tag_in(labels.VERB) & ~self.dep_in(labels.AUXILIARY)
+        return np.where(self.head < 0, -1, self.nearest_ancestor(full_verb))
 
     @cached_property
     def subject(self) -> np.ndarray:
         """Each verb's subject, also where it is shared, controlled or a relative pronoun's noun."""
         subject = self.child(labels.SUBJECT)
+        # The parser sometimes hangs a subject on the auxiliary.
+        subject = np.where(subject < 0, subject[self.child(labels.AUXILIARY)], subject)
         modifies_noun = self.dep_in("relcl acl")
         relative = self.tag_in("WP WDT")[subject] | (subject < 0)
         subject = np.where(modifies_noun & relative, self.head, subject)

@@ -207,8 +207,9 @@ def _antecedent_examples(
             tokens.word_in(lexicon.ONES)[head] & (heads[query_of] >= 0) & (head > heads[query_of])
         )
         found = np.bincount(query_of, right, len(uses)) > 0
+        unfound = (uses == ANAPHORIC) & ~found
         options = np.stack(
-            [(uses == ANAPHORIC) & ~found, (uses >= 0) & (uses != ANAPHORIC)], axis=1
+            [unfound & (heads < 0), uses != ANAPHORIC, unfound & (heads >= 0)], axis=1
         )
         option_labels = np.where(uses[:, None] < 0, UNKNOWN, options).astype(np.int8)
         pair_labels = np.where(right | (chained & found[query_of]), RIGHT, WRONG).astype(np.int8)

@@ -1,3 +1,13 @@
 """The experiments behind the manual's figures. Each yields named Markdown tables."""
 
-NAMES = ("bergsma_lin", "ng", "ones", "pronouns", "bias", "ablations", "corpus_size", "adapting")
+NAMES = (
+    "bergsma_lin",
+    "ng",
+    "ones",
+    "pronouns",
+    "bias",
+    "replacements",
+    "ablations",
+    "corpus_size",
+    "adapting",
+)

@@ -2,17 +2,15 @@
 
 from collections import Counter
 
-import srsly
 from sklearn.metrics import cohen_kappa_score
 from spacy.tokens import Doc, Token
 
-from ... import locations
 from ...annotations.records import Records
 from ...corpora.labels import LabelledText
 from ...training.examples import OUR_FACTORIES
 from ..figures import Figures, percent, table
 from ..one_scores import intervals, one_outcomes, summarise_ones
-from .workbench import Workbench
+from .workbench import Workbench, our_labels
 
 _MODELS = ("default", "paper")
 
@@ -49,7 +47,7 @@ def _human_links(bench: Workbench) -> str:
 
 
 def _labels() -> Figures:
-    rows: list[dict] = list(srsly.read_jsonl(locations.TABLES.parent / "labels/ones.jsonl"))  # type: ignore[arg-type]
+    rows = our_labels("ones")
     sizes = Counter((row["sample"], key) for row in rows for key in (row["split"], row["use"]))
     columns = ("train", "dev", "report", "held-out", "anaphoric")
     lines = [

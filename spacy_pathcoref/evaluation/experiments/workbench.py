@@ -6,10 +6,12 @@ from typing import Any
 
 import spacy
 
+from ... import locations
 from ...bootstrap.driver import collect, count_shards
 from ...bootstrap.parsing import fast_pipeline, read_json
 from ...bootstrap.runner import Runner
 from ...bundles import Bundle
+from ...corpora.decoding import json_objects, read_lines
 from ...corpora.reading import read_labelled
 from ...errors import PathcorefError
 from ...settings import load_settings
@@ -84,6 +86,12 @@ class Workbench:
 
     def save_plot(self, figure: Any, name: str) -> None:
         figure.savefig((self.docs or self.work) / f"{name}.png", dpi=110, bbox_inches="tight")
+
+
+def our_labels(name: str) -> list[dict[str, Any]]:
+    """The rows of a file in assets/labels, which only a checkout has."""
+    path = locations.TABLES.parent / "labels" / f"{name}.jsonl"
+    return [row for _, row in json_objects(read_lines(path), str(path))]
 
 
 def new_plot(n_panels: int = 1) -> tuple[Any, Any]:
