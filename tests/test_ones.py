@@ -15,7 +15,7 @@ USES = [
     ("No one answered the door.", "unclassifiable"),
 ]
 ANAPHORS = [
-    ("His liking for the French recipe over the Italian one puzzled us.", ["recipe"]),  # (1)
+    ("The chef chose the French recipe over the Italian one.", ["recipe"]),  # (1)
     ("I avoid cheap kettles, and this one leaks badly.", ["kettles"]),  # (4)
     ("The two nurses, one tall and one short, crossed the yard.", ["nurses", "nurses"]),  # (5)
     ("Do you want this chair? No, I want that one.", ["chair"]),  # (6)

@@ -11,13 +11,15 @@ from ..models.vectors import Vectors
 from ..syntax import lexicon
 from .link_features import PLEONASTIC, LinkFeatures
 from .links import Choice, Link
+from .mention_features import PLEONASTIC_CONSTRUCTIONS
 from .ranking import SMALLEST_LINK, Belief, Blend, EntityRanking, LinkScores
 from .scene import Scene
 
 _CHUNK = 256  # pronouns scored at once, which bounds the memory
 # An answer raises F1 if its probability is above nearly half of F1, even when "none" is likelier.
 _WORTH_ANSWERING = 0.3
-_LIKELY_PLEONASTIC = 0.55
+# "It" is called pleonastic from this probability, or from the lower one in a typical construction.
+_LIKELY_PLEONASTIC, _LIKELY_IN_CONSTRUCTION = 0.55, 0.4
 
 
 def chunks(pronouns: np.ndarray) -> Iterator[np.ndarray]:
@@ -45,11 +47,15 @@ class DefaultModel:
 
     def _link_scores(self, scene: Scene) -> LinkScores:
         features, parts, done = LinkFeatures(scene, self.vectors), [], 0
+        in_construction: set[int] = set()
         for pronouns in chunks(scene.pronouns):
             choices, candidates = features(pronouns)
+            typical = choices.queries.matrix(PLEONASTIC_CONSTRUCTIONS).any(axis=1)
+            in_construction.update(pronouns[typical].tolist())
             parts.append((candidates, choices.query_of + done, *self.link_network.scores(choices)))
             done += len(pronouns)
-        return link_scores(*map(np.concatenate, zip(*parts, strict=True)))
+        scores = link_scores(*map(np.concatenate, zip(*parts, strict=True)))
+        return scores._replace(in_construction=in_construction)
 
     def resolve(self, scene: Scene, threshold: float = 0.0) -> list[Link]:
         links: dict[int, Link] = {}
@@ -108,9 +114,12 @@ def _decide_one(
     ]
     pleonastic, nothing = options.get(PLEONASTIC, 0.0), sum(options.values())
     best = entities[0].probability if entities else 0.0
+    likely = (
+        _LIKELY_IN_CONSTRUCTION if pronoun in ranking.links.in_construction else _LIKELY_PLEONASTIC
+    )
+    if pleonastic >= max(likely, best, threshold):
+        return Link(pronoun, "pleonastic", pleonastic, candidates=candidates)
     if not entities or best < max(min(nothing, _WORTH_ANSWERING), threshold):
-        if pleonastic >= max(_LIKELY_PLEONASTIC, best, threshold):
-            return Link(pronoun, "pleonastic", pleonastic, candidates=candidates)
         return Link(pronoun, "unresolved", nothing, candidates=candidates)
     probability, entity, referent, antecedent = entities[0]
     if antecedent in links and links[antecedent].entity != entity:

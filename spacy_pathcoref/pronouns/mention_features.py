@@ -10,6 +10,8 @@ from .cues import Cues
 from .knowledge import Knowledge
 from .scene import Scene
 
+PLEONASTIC_CONSTRUCTIONS = ("role.weather", "role.extraposed", "role.cleft")
+
 
 def pronoun_form(scene: Scene, heads: np.ndarray) -> np.ndarray:
     """ "He" and "she" are one symbol, so that what is learnt of either serves both."""

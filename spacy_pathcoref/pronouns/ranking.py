@@ -5,6 +5,7 @@ second network then weighs each entity by what has happened to it so far.
 """
 
 from collections import defaultdict
+from collections.abc import Container
 from math import exp
 from typing import NamedTuple
 
@@ -57,6 +58,7 @@ class LinkScores(NamedTuple):
     candidates: np.ndarray
     probabilities: np.ndarray
     options: np.ndarray
+    in_construction: Container[int] = ()  # each "it" in a cleft, extraposition or weather clause
 
 
 class Blend(NamedTuple):
