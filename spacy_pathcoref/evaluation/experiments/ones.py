@@ -16,11 +16,12 @@ _MODELS = ("default", "paper")
 
 
 def _names_antecedent(head: Token | None, text: LabelledText, doc: Doc) -> bool:
-    """Whether the head is that of the marked mention, or of another mention in its chain."""
+    """Whether the noun heads a mention of the marked chain, or its set ("two of the cars")."""
     spans = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in text.mentions)
-    return head is not None and any(
-        span is not None and span.root.lemma == head.lemma for span in spans
-    )
+    roots = [span.root for span in spans if span is not None]
+    counting = (root for root in roots if root.pos_ not in ("NOUN", "PROPN"))
+    sets = [t for root in counting for of in root.rights if of.lower_ == "of" for t in of.rights]
+    return head is not None and head.lemma in [noun.lemma for noun in roots + sets]
 
 
 def _human_links(bench: Workbench) -> str:
