@@ -5,12 +5,14 @@ Each line has a replacement in its context. The judgments are in assets/labels/r
 
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import typer
 from spacy.vocab import Vocab
 
 from spacy_pathcoref.annotations.results import Coref
+from spacy_pathcoref.annotations.rewriting import Replacement, apply_replacements
 from spacy_pathcoref.corpora.docbin import read_docs
 from spacy_pathcoref.corpora.labels import LabelledText
 from spacy_pathcoref.evaluation.experiments.workbench import Workbench
@@ -19,6 +21,18 @@ from spacy_pathcoref.training.examples import OUR_FACTORIES, Parsed
 SIZES = {"wikinews": 67, "wikipedia": 67, "books": 66}
 N_SHARDS, N_DOCS = 5, 10  # for each source, and from each shard
 BEFORE, AFTER = 330, 70
+
+
+def in_context(text: str, judged: Replacement, edits: list[Replacement]) -> str:
+    """The judged edit is in double brackets. Its neighbours are shown too, for agreement."""
+    start, end = max(judged.start_char - BEFORE, 0), judged.end_char + AFTER
+    marked = [
+        replace(e, text=f"[[{change}]]" if e is judged else f"[{change}]")
+        for e in edits
+        if start <= e.start_char and e.end_char <= end
+        for change in [f"{text[e.start_char : e.end_char]} -> {e.text}"]
+    ]
+    return apply_replacements(text[start:end], start, marked)
 
 
 def main(work: Path, seed: int) -> None:
@@ -35,11 +49,11 @@ def main(work: Path, seed: int) -> None:
             chosen = draw.sample(docs, min(N_DOCS, len(docs)))
             examples += [Parsed(LabelledText(doc.user_data["id"], doc.text), doc) for doc in chosen]
         resolved = bench.run(examples, components=OUR_FACTORIES)
-        edits = [(text, edit) for text, doc in resolved for edit in Coref(doc).replacements()]
-        for text, edit in draw.sample(edits, size):
+        edits = [(text, Coref(doc).replacements()) for text, doc in resolved]
+        choices = [(text, edit, all_edits) for text, all_edits in edits for edit in all_edits]
+        for text, edit, all_edits in draw.sample(choices, size):
             start, end = edit.start_char, edit.end_char
-            before, after = text.text[max(start - BEFORE, 0) : start], text.text[end : end + AFTER]
-            context = f"{before}[{text.text[start:end]} -> {edit.text}]{after}"
+            context = in_context(text.text, edit, all_edits)
             row = {"id": text.id, "s": start, "e": end, "confidence": round(edit.confidence, 2)}
             print(json.dumps(row | {"context": " ".join(context.split())}, ensure_ascii=False))
 

@@ -285,3 +285,8 @@ def test_edits_are_ordered_and_inside_any_passage(nlp, text, start, length, mini
     if len(span):
         span.as_doc(copy_user_data=True)._.coref.resolved_text(**options)
     merge_noun_chunks(doc)._.coref.resolved_text(**options)
+
+
+def test_a_role_before_a_name_loses_the_capital_of_its_place(linked):
+    doc = linked("[1 Striker Alan Price] was on the bench. An injury kept [1 him] out.")
+    assert doc._.coref.resolved_text().endswith("An injury kept striker Alan Price out.")

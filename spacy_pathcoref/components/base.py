@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Token
 from spacy.training import Example
+from threadpoolctl import ThreadpoolController
 
 from .. import locations, registry
 from ..annotations.explanation import one_line
@@ -24,6 +25,7 @@ from ..tables.lookup import Evidence, load_bundle
 
 SHIPPED_MODELS = ("default", "paper")
 _BATCH_TOKENS = 20_000
+_thread_pools = cache(ThreadpoolController)
 
 
 def load_model(model: str | Path, factory: str) -> Bundle:
@@ -121,8 +123,13 @@ class Component(Pipe):
             )
         return doc
 
+    def _run(self, docs: Sequence[Doc]) -> None:
+        # Our matrices are small: more BLAS threads would only spin, and double the CPU time.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            self._annotate(list(map(self._check, docs)))
+
     def __call__(self, doc: Doc) -> Doc:
-        self._annotate([self._check(doc)])
+        self._run([doc])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
@@ -139,7 +146,7 @@ class Component(Pipe):
 
     def _process(self, batch: list[Doc]) -> list[Doc]:
         try:
-            self._annotate(list(map(self._check, batch)))
+            self._run(batch)
         except Exception as error:
             self.get_error_handler()(self.name, self, batch, error)
             return []

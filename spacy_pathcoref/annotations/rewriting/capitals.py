@@ -50,10 +50,20 @@ def plain_spelling(token: Token, overview: Overview) -> str:
     elif is_proper(token):
         # A tagger takes many a first word for a name, so look at how the text spells it elsewhere.
         elsewhere = small in overview.inner_words and first not in overview.inner_words
-        common = elsewhere and not token.ent_type_ and small not in lexicon.TITLES
+        role = first not in overview.inner_words and _precedes_full_name(token)
+        common = (elsewhere or role) and not token.ent_type_ and small not in lexicon.TITLES
     else:
         common = small in overview.inner_words or first not in overview.inner_words
     return text.replace(first, small, 1) if common else text
+
+
+def _precedes_full_name(token: Token) -> bool:
+    """As "Striker" does in "Striker Alan Smith", also with a title between."""
+    right = after(token)
+    if right is not None and right.lower_ in lexicon.TITLES and not right.ent_type_:
+        right = after(right)
+    starts_name = right is not None and (right.ent_type_, right.ent_iob_) == ("PERSON", "B")
+    return starts_name and right is not None and _continues_name(right)
 
 
 def _continues_name(token: Token) -> bool:
