@@ -79,7 +79,7 @@ commands:
     outputs: [work/corpus]
 
   - name: parse
-    help: "Parse the raw corpus into DocBin shards (about two CPU hours; resumable)"
+    help: "Parse the raw corpus into DocBin shards (two to three CPU hours; resumable)"
     script: ["python scripts/parse.py ${vars.data}/raw work/bootstrap work/shards.json ${vars.pipeline}"]
     deps: [work/sources.txt, scripts/parse.py]
     outputs: [work/shards.json]

@@ -288,5 +288,5 @@ def test_edits_are_ordered_and_inside_any_passage(nlp, text, start, length, mini
 
 
 def test_a_role_before_a_name_loses_the_capital_of_its_place(linked):
-    doc = linked("[1 Striker Alan Price] was on the bench. An injury kept [1 him] out.")
-    assert doc._.coref.resolved_text().endswith("An injury kept striker Alan Price out.")
+    doc = linked("[1 Singer Maria Lane] cancelled the tour. An injury kept [1 her] out.")
+    assert doc._.coref.resolved_text().endswith("An injury kept singer Maria Lane out.")

@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import create_vocab
 
 from ..errors import PathcorefError
+from .collector import collector_paused
 from .records import One, Pronoun, Records
 from .rewriting import Replacement, apply_replacements, find_replacements
 from .storage import Index, index_of
@@ -27,6 +28,7 @@ def _in_english(doc: Doc) -> Doc:
 
 
 class Coref(Records):
+    @collector_paused()
     def replacements(
         self, span: Span | None = None, *, minimal: bool = False, names: bool = False
     ) -> list[Replacement]:
@@ -63,6 +65,7 @@ class Coref(Records):
         for key, chain in zip(keys, self.chains, strict=True):
             self.doc.spans[key] = chain.mentions
 
+    @collector_paused()
     def to_json(self) -> dict[str, Any]:
         """The records as plain data, with character offsets."""
         return {

@@ -87,7 +87,7 @@ class Index:
         self.entries: dict[int, Entry] = dict(sorted(pair for pair in found if pair[1]))
         self.text = doc.text if self.entries else ""
         self.state = _state(doc)
-        self._tokens = doc.to_array([IDX, LENGTH])
+        self._tokens: Any = doc.to_array([IDX, LENGTH])
         _check(self.entries.values())
 
     @cached_property

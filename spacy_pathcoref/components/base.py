@@ -14,6 +14,7 @@ from spacy.training import Example
 from threadpoolctl import ThreadpoolController
 
 from .. import locations, registry
+from ..annotations.collector import collector_paused
 from ..annotations.explanation import one_line
 from ..annotations.extensions import register_extensions
 from ..annotations.records import record_of
@@ -125,7 +126,7 @@ class Component(Pipe):
 
     def _run(self, docs: Sequence[Doc]) -> None:
         # Our matrices are small: more BLAS threads would only spin, and double the CPU time.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with _thread_pools().limit(limits=1, user_api="blas"), collector_paused():
             self._annotate(list(map(self._check, docs)))
 
     def __call__(self, doc: Doc) -> Doc:

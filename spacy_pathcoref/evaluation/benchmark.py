@@ -118,7 +118,11 @@ class Benchmark:
         ]
         yield "speed", table(header, rows)
 
-        rows = [self._growth("The long Doc", whole[: len(whole) // 10].as_doc(), whole)]
+        # The same text ten times, because a novel's pronouns are not evenly spread.
+        tenth = whole[: len(whole) // 10].as_doc()
+        rows = [
+            self._growth("A tenth of the long Doc, repeated", tenth, Doc.from_docs([tenth] * 10))
+        ]
         for name, (unit, n_units) in _ODD_SHAPES.items():
             texts = [
                 "".join(map(unit.format, range(n))) + "He left." for n in (n_units // 10, n_units)
