@@ -7,6 +7,8 @@ vars:
   # Where the sources are, or are fetched to. Point it at local copies with --vars.data.
   data: "work/data"
   pipeline: "en_core_web_sm"
+  # For a pipeline with word vectors, such as en_core_web_md, name it here too.
+  vectors: "null"
   # Only training draws random numbers; every other step is deterministic.
   seed: 0
   # For `adapt`: your raw text, and where the result goes.
@@ -135,7 +137,7 @@ commands:
   - name: assemble
     help: "Join the parser and the shipped components into one pipeline"
     script:
-      - "python -m spacy assemble configs/pipeline.cfg work/pipeline --vars.trainer null --vars.source ${vars.pipeline}"
+      - "python -m spacy assemble configs/pipeline.cfg work/pipeline --vars.trainer null --vars.source ${vars.pipeline} --paths.vectors ${vars.vectors}"
     deps: [configs/pipeline.cfg, assets/models, assets/tables/meta.json]
     outputs: [work/pipeline]
 
@@ -213,6 +215,6 @@ commands:
   - name: adapt-assemble
     help: "Make a pipeline that uses the adapted tables"
     script:
-      - "python -m spacy assemble configs/pipeline.cfg '${vars.adapted}/pipeline' --vars.trainer null --vars.source ${vars.pipeline} --paths.vectors ${vars.pipeline} --paths.tables '${vars.adapted}/tables'"
+      - "python -m spacy assemble configs/pipeline.cfg '${vars.adapted}/pipeline' --vars.trainer null --vars.source ${vars.pipeline} --paths.vectors ${vars.vectors} --paths.tables '${vars.adapted}/tables'"
     deps: ["${vars.adapted}/tables/meta.json", configs/pipeline.cfg]
     outputs: ["${vars.adapted}/pipeline"]

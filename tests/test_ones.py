@@ -15,7 +15,7 @@ USES = [
     ("No one answered the door.", "unclassifiable"),
 ]
 ANAPHORS = [
-    ("The chef chose the French recipe over the Italian one.", ["recipe"]),  # (1)
+    ("His liking for the French recipe over the Italian one puzzled us.", ["recipe"]),  # (1)
     ("I avoid cheap kettles, and this one leaks badly.", ["kettles"]),  # (4)
     ("The two nurses, one tall and one short, crossed the yard.", ["nurses", "nurses"]),  # (5)
     ("Do you want this chair? No, I want that one.", ["chair"]),  # (6)
@@ -24,6 +24,8 @@ ANAPHORS = [
     ("The atmosphere at the meeting was one of panic.", ["atmosphere"]),
     ("The small boxes were full, so we used the large ones.", ["boxes"]),
     ("We tried three keys. The first one bent, and the second one broke.", ["keys", "keys"]),
+    ("The chef chose the French recipe over the Italian one.", ["recipe"]),
+    ("Ann fixed the old lamp. She sold it to a dealer and bought a new one.", ["lamp"]),
     ("Nora told a story. It was a sad one.", ["story"]),
 ]
 
