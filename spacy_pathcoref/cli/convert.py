@@ -19,13 +19,12 @@ def run(arguments: Namespace) -> None:
 
     from ..bundles import replacing
     from ..corpora.docbin import labelled_doc
-    from ..corpora.files import ending, list_files
+    from ..corpora.files import ending, refuse_overwriting
     from ..corpora.reading import read_labelled, write_labelled
     from ..syntax.pipelines import load_pipeline
 
     output = arguments.output
-    if output.exists() and any(map(output.samefile, list_files(arguments.corpora))):
-        raise PathcorefError(f"{output} is one of the inputs. Give --output another name.")
+    refuse_overwriting(output, arguments.corpora)
     if output.suffix != ".spacy" and ending(output) != ".jsonl":
         raise PathcorefError(f"{output}: unknown ending. End it with .jsonl or .spacy.")
     texts = [text for path in arguments.corpora for text in read_labelled(path, arguments.reader)]

@@ -47,7 +47,7 @@ def _experiment(arguments: Namespace) -> None:
 
 def _score(arguments: Namespace) -> None:
     from ..bundles import replacing
-    from ..corpora.files import list_files
+    from ..corpora.files import refuse_overwriting
     from ..corpora.reading import read_labelled
     from ..evaluation.one_scores import one_outcomes, summarise_ones
     from ..evaluation.pronoun_scores import pronoun_scores
@@ -55,8 +55,8 @@ def _score(arguments: Namespace) -> None:
     from ..training.examples import OUR_FACTORIES
 
     output = arguments.output
-    if output and output.exists() and any(map(output.samefile, list_files(arguments.corpora))):
-        raise PathcorefError(f"{output} is one of the inputs. Give --output another name.")
+    if output:
+        refuse_overwriting(output, arguments.corpora)
     corpora = {path: read_labelled(path, arguments.reader) for path in arguments.corpora}
     nlp, lines = load_pipeline(arguments.pipeline), []
     config = {key: value for key in ("model", "tables") if (value := getattr(arguments, key))}

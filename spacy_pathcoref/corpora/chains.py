@@ -2,12 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
+from ..syntax.lexicon import GROUP_OF, PLUR
 from .labels import MentionLabel, PronounKind, PronounLabel
 
-THIRD_PERSON = frozenset(
-    {"he", "him", "his", "himself", "she", "her", "hers", "herself", "it", "its", "itself"}
-    | {"they", "them", "their", "theirs", "themselves", "themself"}
-)
+THIRD_PERSON = frozenset(form for form, group in GROUP_OF.items() if group <= PLUR)
 _OTHER_PRONOUNS = frozenset(
     {"i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "ourselves"}
     | {"you", "your", "yours", "yourself", "yourselves", "thou", "thee", "thy", "thine"}

@@ -32,6 +32,11 @@ def list_files(paths: Iterable[Path | str]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
+def refuse_overwriting(output: Path, inputs: Iterable[Path]) -> None:
+    if output.exists() and any(map(output.samefile, list_files(inputs))):
+        raise PathcorefError(f"{output} is one of the inputs. Give --output another name.")
+
+
 def corpus_files(path: Path, endings: Collection[str]) -> list[Path]:
     """The file itself, whatever its name, or the folder's files with one of these endings."""
     files = [file for file in list_files([path]) if file == path or ending(file) in endings]

@@ -1,75 +1,72 @@
 """The English words that resolved text must know to stay grammatical, in lower case."""
 
 from . import lexicon
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from .lexicon import word_set
 
 
 def _phrases(text: str) -> list[str]:
     return text.split(",")
 
 
-POSSESSIVES = _words("my mine your yours our ours his hers its their theirs")  # "her" may be one
-NOMINATIVES = _words("he she it they")
-OBJECTS = _words("me us you him her it them")
-RELATIVES = _words("who whom whose")
-FLOATING_QUANTIFIERS = _words("all both each two three four")
-HONORIFICS = _words(
+POSSESSIVES = word_set("my mine your yours our ours his hers its their theirs")  # "her" may be one
+NOMINATIVES = word_set("he she it they")
+OBJECTS = word_set("me us you him her it them")
+RELATIVES = word_set("who whom whose")
+FLOATING_QUANTIFIERS = word_set("all both each two three four")
+HONORIFICS = word_set(
     "majesty majesties highness highnesses excellency holiness lordship ladyship eminence"
 )
 # "On her own" and "a room of her own" have no form with a noun.
-BEFORE_IDIOMATIC_OWN = _words("on of into hold holds held holding")
-PERCEPTION_VERBS = _words("see hear watch find leave keep catch notice feel send")
+BEFORE_IDIOMATIC_OWN = word_set("on of into hold holds held holding")
+PERCEPTION_VERBS = word_set("see hear watch find leave keep catch notice feel send")
 
 # No definite phrase says the same as one that begins with one of these.
-NON_REFERRING = lexicon.BINDERS | _words(
+NON_REFERRING = lexicon.BINDERS | word_set(
     "someone somebody something half much more less fewer enough whom who"
 )
 # These bind a pronoun only in their own sentence: "Most drivers think they are careful".
-WEAK_BINDERS = _words("most many")
-AMOUNTS = _words("lot lots number couple dozens scores hundreds thousands millions plenty")
-MEASURES = _words("% percent cent")
+WEAK_BINDERS = word_set("most many")
+AMOUNTS = word_set("lot lots number couple dozens scores hundreds thousands millions plenty")
+MEASURES = word_set("% percent cent")
 
 # Clitics are spelt without their apostrophe. "'s" and "'d" depend on the verb after them.
 CLITICS = {"s": "is", "re": "are", "ve": "have", "ll": "will", "d": "would"}
 SINGULAR_VERBS = {"are": "is", "were": "was", "have": "has", "do": "does"}
 PLURAL_VERBS = {singular: plural for plural, singular in SINGULAR_VERBS.items()}
-AUXILIARIES = frozenset({*SINGULAR_VERBS, *PLURAL_VERBS}) | _words(
+AUXILIARIES = frozenset({*SINGULAR_VERBS, *PLURAL_VERBS}) | word_set(
     "had did will wo would shall sha should can ca could may might must ai need ought"
 )
 # Whatever the tagger says, these may be in the past tense, which has no number.
-PAST_LOOKALIKES = _words("lay put set cut hit let cost read shut quit beat spread hurt found saw")
-NEGATIONS = _words("not n't n’t nt")
+PAST_LOOKALIKES = word_set("lay put set cut hit let cost read shut quit beat spread hurt found saw")
+NEGATIONS = word_set("not n't n’t nt")
 # Participles that have no passive, so that "'s" before them is "has".
-ACTIVE_PARTICIPLES = _words(
+ACTIVE_PARTICIPLES = word_set(
     "been got gotten had come become arrived died fallen happened risen lived stayed slept seemed "
     "appeared disappeared vanished remained failed tried wanted managed promised refused grown"
 )
 # "It's called a loom" is passive although a noun follows.
-NAMING_PARTICIPLES = _words("called named considered nicknamed termed dubbed deemed")
+NAMING_PARTICIPLES = word_set("called named considered nicknamed termed dubbed deemed")
 
-UNMARKED_PLURALS = _words("people police cattle folk clergy children men women")
-SINGULARS_IN_S = _words(
+UNMARKED_PLURALS = word_set("people police cattle folk clergy children men women")
+SINGULARS_IN_S = word_set(
     "news series species means headquarters politics physics mathematics economics athletics "
     "measles diabetes data media"
 )
-PLURALS_ONLY = _words(
+PLURALS_ONLY = word_set(
     "trousers pants jeans shorts scissors clothes police cattle spectacles goods pyjamas pajamas"
 )
 # In "the steel bridge and the wooden one", the material is what differs.
-MATERIALS = _words(
+MATERIALS = word_set(
     "steel iron wood wooden stone brick glass plastic paper metal gold golden silver copper brass "
     "leather cotton wool woollen woolen silk concrete rubber oak clay tin cardboard"
 )
 # After one of these a bare "one" counts, and cannot become "a".
-COUNTING_WORDS = _words("only just least than exactly but except even not about")
-BEFORE_NOUN = _words("a an the this every each another which any either neither")
+COUNTING_WORDS = word_set("only just least than exactly but except even not about")
+BEFORE_NOUN = word_set("a an the this every each another which any either neither")
 # A bare "one" before one of these is part of an expression.
-AFTER_FIXED_ONE = _words("or another after by more such each apiece")
+AFTER_FIXED_ONE = word_set("or another after by more such each apiece")
 
-NUMBER_WORDS = _words(
+NUMBER_WORDS = word_set(
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred "
     "thousand million billion dozen"

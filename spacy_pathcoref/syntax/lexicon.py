@@ -1,7 +1,7 @@
 """Closed classes of English words, in lower case."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -20,17 +20,17 @@ GROUP_FORMS = (
 GROUP_OF = {form: group for group, forms in enumerate(GROUP_FORMS) for form in forms.split()}
 GROUP_NAMES = tuple(forms.split()[0] for forms in GROUP_FORMS)
 REFLEXIVES = frozenset(form for form in GROUP_OF if "sel" in form)
-ONES = _words("one ones")
+ONES = word_set("one ones")
 
-MALE_TITLES = _words(
+MALE_TITLES = word_set(
     "mr mister sir lord king prince duke earl baron count emperor tsar sultan sheikh pope father "
     "brother uncle master monsieur herr signor señor viscount marquis grandpa"
 )
-FEMALE_TITLES = _words(
+FEMALE_TITLES = word_set(
     "mrs ms miss madam madame mme mlle mademoiselle lady dame queen princess duchess baroness "
     "countess empress sister aunt auntie mother frau signora señora grandma granny"
 )
-NEUTRAL_TITLES = _words(
+NEUTRAL_TITLES = word_set(
     "dr doctor prof professor president senator sen rep representative gov governor mayor judge "
     "justice minister prime secretary chancellor chairman chairwoman general gen colonel col major "
     "captain capt lieutenant lt sergeant sgt admiral commander inspector detective officer rev "
@@ -38,33 +38,30 @@ NEUTRAL_TITLES = _words(
 )
 GENDERED_TITLES = MALE_TITLES | FEMALE_TITLES
 TITLES = GENDERED_TITLES | NEUTRAL_TITLES
-NAME_SUFFIXES = _words("jr sr esq")
-COMPANY_SUFFIXES = _words("inc ltd corp co plc llc gmbh corporation limited")
+NAME_SUFFIXES = word_set("jr sr esq")
+COMPANY_SUFFIXES = word_set("inc ltd corp co plc llc gmbh corporation limited")
 # Those that may describe an organisation whatever its name says.
-GENERAL_ORGANISATION_NOUNS = _words(
+GENERAL_ORGANISATION_NOUNS = word_set(
     "company firm corporation business group bank retailer manufacturer maker carmaker airline "
     "carrier chain startup insurer publisher broadcaster newspaper magazine studio agency charity "
     "organisation organization club band supplier regulator"
 )
-PLACE_NOUNS = _words("city town village country nation state province county island region")
+PLACE_NOUNS = word_set("city town village country nation state province county island region")
 
-DEFINITE = _words("the this that these those")
-INDEFINITE = _words("a an another")
+DEFINITE = word_set("the this that these those")
+INDEFINITE = word_set("a an another")
 # A pronoun that one of these binds has no referent that could take its place.
-BINDERS = _words(
+BINDERS = word_set(
     "no few each every any neither either none nobody anybody anyone everybody everyone nothing "
     "anything everything whoever whichever whatever which what"
 )
-INDEFINITE_PERSONS = _words(
-    "somebody someone anybody anyone everybody everyone nobody person whoever"
-)
-PLURAL_QUANTIFIERS = _words("those both many several few some most all others none")
-AMOUNTS = _words("dozens scores hundreds thousands millions billions lots lot couple number")
-DEMONSTRATIVES = _words("this that these")
-PHRASE_OPENERS = DEFINITE | INDEFINITE | _words("my your his her its our their each every no")
-PHRASE_BREAKS = _words("of in on at for from with to who that which by")
+PLURAL_QUANTIFIERS = word_set("those both many several few some most all others none")
+AMOUNTS = word_set("dozens scores hundreds thousands millions billions lots lot couple number")
+DEMONSTRATIVES = word_set("this that these")
+PHRASE_OPENERS = DEFINITE | INDEFINITE | word_set("my your his her its our their each every no")
+PHRASE_BREAKS = word_set("of in on at for from with to who that which by")
 
-SPEECH_VERBS = _words(
+SPEECH_VERBS = word_set(
     "say tell ask reply answer add whisper shout cry exclaim murmur mutter remark observe continue "
     "declare explain insist write state note comment claim admit argue warn suggest announce call "
     "recall respond retort repeat demand inquire enquire begin think sigh laugh snap yell scream "
@@ -72,30 +69,32 @@ SPEECH_VERBS = _words(
     "growl mumble tweet testify assure beg confess joke boast sob object persist inform remind "
     "hiss roar breathe muse wonder offer grumble bark concede vow acknowledge interpose echo"
 )
-TELLING_VERBS = _words("tell ask warn assure inform remind promise urge beg answer")
-HEADINGS = _words("note q a question answer date subject from to re source image step tip update")
-DOUBLE_QUOTES = _words("\" « » `` ''")
-SINGLE_QUOTES = _words("' `")
+TELLING_VERBS = word_set("tell ask warn assure inform remind promise urge beg answer")
+HEADINGS = word_set("note q a question answer date subject from to re source image step tip update")
+DOUBLE_QUOTES = word_set("\" « » `` ''")
+SINGLE_QUOTES = word_set("' `")
 
 # Nouns whose gender is part of their meaning, unlike "surgeon" or "nurse".
-MALE_NOUNS = MALE_TITLES - {"count", "master"} | _words(
+MALE_NOUNS = MALE_TITLES - {"count", "master"} | word_set(
     "man boy gentleman guy lad son husband dad daddy papa nephew grandfather grandson boyfriend "
     "widower groom bridegroom monk spokesman businessman fellow stepfather fiancé"
 )
-FEMALE_NOUNS = FEMALE_TITLES | _words(
+FEMALE_NOUNS = FEMALE_TITLES | word_set(
     "woman girl lass daughter wife mum mom mama mamma niece grandmother granddaughter girlfriend "
     "widow bride nun actress waitress hostess mistress maid spokeswoman businesswoman chairwoman "
     "heroine goddess landlady stepmother fiancée"
 )
-CLAUSE_OPENERS = _words("that to who whom which whether if how why what when for since")
-PLURAL_OBJECTS = _words("them us you these those which whom both several many few")
+CLAUSE_OPENERS = word_set("that to who whom which whether if how why what when for since")
+PLURAL_OBJECTS = word_set("them us you these those which whom both several many few")
 
 # What is said of a pleonastic "it".
-WEATHER_VERBS = _words("rain snow sleet drizzle")
-WEATHER = WEATHER_VERBS | _words("hail thunder rainy snowy sunny cloudy foggy windy stormy")
-SURROUNDINGS = _words(
+WEATHER_VERBS = word_set("rain snow sleet drizzle")
+WEATHER = WEATHER_VERBS | word_set("hail thunder rainy snowy sunny cloudy foggy windy stormy")
+SURROUNDINGS = word_set(
     "pour freeze thaw cold hot warm chilly dark late early time noon midnight morning evening "
     "night dawn dusk daylight spring summer autumn winter"
 )
-LINKING_VERBS = _words("be seem appear remain become feel look sound prove get turn happen")
-EXTRAPOSING_VERBS = _words("take make find think consider occur matter help pay cost follow strike")
+LINKING_VERBS = word_set("be seem appear remain become feel look sound prove get turn happen")
+EXTRAPOSING_VERBS = word_set(
+    "take make find think consider occur matter help pay cost follow strike"
+)
