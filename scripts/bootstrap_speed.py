@@ -11,8 +11,8 @@ import typer
 from spacy_pathcoref.bootstrap.driver import bootstrap
 from spacy_pathcoref.bootstrap.parsing import fast_pipeline
 from spacy_pathcoref.bootstrap.runner import Runner
-from spacy_pathcoref.corpora.texts import read_texts
 from spacy_pathcoref.evaluation.figures import publish, table
+from spacy_pathcoref.files.texts import read_texts
 from spacy_pathcoref.settings import load_settings
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
 

@@ -13,15 +13,16 @@ from typing import Any
 import srsly
 import typer
 
-from spacy_pathcoref.corpora.decoding import json_objects, read_lines
 from spacy_pathcoref.corpora.labels import LabelledText, MentionLabel, OneLabel
 from spacy_pathcoref.corpora.pointers import one_in_context, pronoun_passages
 from spacy_pathcoref.corpora.reading import read_labelled, write_labelled
-from spacy_pathcoref.corpora.texts import read_texts
+from spacy_pathcoref.files.decoding import json_objects, read_lines
+from spacy_pathcoref.files.texts import read_texts
 
 LABELS, WRITTEN = Path("assets/labels"), Path("assets/written")
 GAP_SPLITS = {"development": "train", "validation": "dev", "test": "report"}
-WRITTEN_DEV_EVERY = 11
+# Neighbouring lines are often minimal pairs, so whole blocks of them are held out.
+WRITTEN_BLOCK, WRITTEN_DEV_EVERY = 20, 11
 NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")
 NOVEL = "books/stephen-leacock/arcadian-adventures-with-the-idle-rich#"
 
@@ -99,7 +100,8 @@ def written() -> Iterator[Split]:
     for file in sorted(WRITTEN.glob("*.txt")):
         name = "one-written" if file.stem == "ones" else "written"
         for number, text in enumerate(read_labelled(file)):
-            yield f"{name}-{'train' if number % WRITTEN_DEV_EVERY else 'dev'}", text
+            held_out = number // WRITTEN_BLOCK % WRITTEN_DEV_EVERY == WRITTEN_DEV_EVERY // 2
+            yield f"{name}-{'dev' if held_out else 'train'}", text
 
 
 def human_links(data: Path) -> Iterator[Split]:

@@ -11,11 +11,11 @@ from pathlib import Path
 import typer
 from spacy.vocab import Vocab
 
-from spacy_pathcoref.annotations.results import Coref
-from spacy_pathcoref.annotations.rewriting import Replacement, apply_replacements
-from spacy_pathcoref.corpora.docbin import read_docs
+from experiments.workbench import Workbench
 from spacy_pathcoref.corpora.labels import LabelledText
-from spacy_pathcoref.evaluation.experiments.workbench import Workbench
+from spacy_pathcoref.extensions.coref import Coref
+from spacy_pathcoref.files.docs import read_docs
+from spacy_pathcoref.rewriting import Replacement, apply_replacements
 from spacy_pathcoref.training.examples import OUR_FACTORIES, Parsed
 
 SIZES = {"wikinews": 67, "wikipedia": 67, "books": 66}

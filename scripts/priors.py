@@ -11,7 +11,7 @@ from spacy_pathcoref.bootstrap.observations import batches
 from spacy_pathcoref.bootstrap.parsing import read_json
 from spacy_pathcoref.bootstrap.published_gender import fit_spelling
 from spacy_pathcoref.bundles import Bundle
-from spacy_pathcoref.corpora.docbin import read_docs
+from spacy_pathcoref.files.docs import read_docs
 from spacy_pathcoref.tables.lookup import PRIORS, load_bundle
 
 N_FRAMES = 70_000

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from .annotations.extensions import register_extensions as _register_extensions
-from .annotations.page import render
-from .annotations.records import Candidate, Chain, One, Pronoun
-from .annotations.results import Coref
-from .annotations.rewriting import Replacement
 from .components.long_texts import resolve_long_text
 from .errors import PathcorefError
+from .extensions.coref import Coref
+from .extensions.registration import register_extensions as _register_extensions
+from .extensions.rendering import render
+from .records.views import Candidate, Chain, One, Pronoun
+from .rewriting import Replacement
 from .tables.lookup import PathEntry, Tables, load_tables
 
 __all__ = [

@@ -17,9 +17,13 @@ LAYERS = [
     "tables",
     "models",
     "pronouns ones",
-    "annotations",
+    "records",
+    "rewriting",
+    "page",
+    "extensions",
     "components",
     "__init__",
+    "files",
     "corpora",
     "bootstrap",
     "training",
@@ -28,7 +32,7 @@ LAYERS = [
     "__main__",
 ]
 RANK = {job: rank for rank, layer in enumerate(LAYERS) for job in layer.split()}
-OFFLINE = [job for job in RANK if RANK[job] >= RANK["corpora"]]
+OFFLINE = [job for job in RANK if RANK[job] >= RANK["files"]]
 
 
 def imported_jobs(file):

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_pathcoref import PathcorefError, render
-from spacy_pathcoref.annotations.page import Section, stream_page
-from spacy_pathcoref.annotations.page.nesting import nest
+from spacy_pathcoref.page import Section, stream_page
+from spacy_pathcoref.page.nesting import nest
 
 TEXT = "Edith repaired the old radio. She sold it to her brother and bought a new one. He smiled."
 MARKUP = 'Tom typed </div><script>alert("x")</script> &amp; {{ 1 }}.\n\n  He liked <b>it</b>.'

@@ -8,11 +8,11 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_pathcoref import cli, locations
-from spacy_pathcoref.annotations.rewriting import Replacement
 from spacy_pathcoref.cli import resolve_pipeline
 from spacy_pathcoref.cli.resolve_formats import Result, as_text
 from spacy_pathcoref.components import long_texts
-from spacy_pathcoref.corpora.texts import Record, Table
+from spacy_pathcoref.files.texts import Record, Table
+from spacy_pathcoref.rewriting import Replacement
 
 ANN, ANN_RESOLVED = "Ann smiled. She was happy.", "Ann smiled. Ann was happy."
 TOM, TOM_RESOLVED = "Tom left. He was tired.", "Tom left. Tom was tired."

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.pipeline.functions import merge_entities, merge_noun_chunks
 
-from spacy_pathcoref.annotations import storage
-from spacy_pathcoref.annotations.extensions import register_extensions
-from spacy_pathcoref.annotations.rewriting import apply_replacements
+from spacy_pathcoref.extensions.registration import register_extensions
+from spacy_pathcoref.records import storage
+from spacy_pathcoref.rewriting import apply_replacements
 from spacy_pathcoref.syntax.inflection import change_number, indefinite_article, singular_verb
 from spacy_pathcoref.syntax.lexicon import GROUP_OF, ONES, SPEAKER
 

@@ -11,8 +11,8 @@ import numpy as np
 from spacy.util import is_package
 
 from ..bundles import META, Bundle, checksum
-from ..corpora.texts import list_files
 from ..errors import PathcorefError
+from ..files.texts import list_files
 from ..settings import Settings
 from ..syntax.hashing import KEY_SCHEME
 from ..syntax.pipelines import DEFAULT_PIPELINE

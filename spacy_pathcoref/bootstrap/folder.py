@@ -13,8 +13,8 @@ import srsly
 from spacy.vocab import Vocab
 
 from ..bundles import replacing
-from ..corpora.docbin import read_docs
 from ..errors import PathcorefError
+from ..files.docs import read_docs
 from ..settings import Settings
 from ..syntax.pipelines import missing_annotations
 from ..tables.counts import CountTable

@@ -19,10 +19,10 @@ from thinc.api import use_ops
 from threadpoolctl import threadpool_limits
 
 from ..bundles import checksum, replacing
-from ..corpora.decoding import read_lines
-from ..corpora.docbin import read_docs
-from ..corpora.texts import format_of, read_texts
 from ..errors import PathcorefError
+from ..files.decoding import read_lines
+from ..files.docs import read_docs
+from ..files.texts import format_of, read_texts
 from ..syntax.pipelines import load_pipeline, missing_annotations
 from ..syntax.plain_text import pieces, tidy
 from .runner import Runner

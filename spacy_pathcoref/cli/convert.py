@@ -19,8 +19,8 @@ def run(arguments: Namespace) -> None:
 
     from ..bundles import replacing
     from ..corpora.docbin import labelled_doc
-    from ..corpora.files import ending, refuse_overwriting
     from ..corpora.reading import read_labelled, write_labelled
+    from ..files.paths import ending, refuse_overwriting
     from ..syntax.pipelines import load_pipeline
 
     output = arguments.output

@@ -6,7 +6,6 @@ from importlib import import_module
 from pathlib import Path
 
 from ..errors import PathcorefError
-from ..evaluation.experiments import NAMES
 from .labelled_input import add_corpus_arguments
 
 
@@ -17,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tables", metavar="FOLDER", help="the tables (default: the shipped ones)")
     add("--output", "-o", type=Path, metavar="FILE", help="also write the scores to this file")
     add = parser.add_argument_group("experiments, in a checkout of the project").add_argument
-    add("--experiment", nargs="+", choices=NAMES, default=(), metavar="NAME", help=", ".join(NAMES))
+    add("--experiment", nargs="+", default=(), metavar="NAME", help="a module of experiments/")
     add("--data", type=Path, default=Path("work/data"), metavar="FOLDER", help="the sources")
     add("--work", type=Path, default=Path("work"), metavar="FOLDER", help="what project.yml made")
     add("--docs", type=Path, metavar="FOLDER", help="also write the figures into this manual")
@@ -30,7 +29,8 @@ def run(arguments: Namespace) -> None:
 
 
 def _experiment(arguments: Namespace) -> None:
-    from ..evaluation.experiments.workbench import Workbench
+    from experiments.workbench import Workbench
+
     from ..evaluation.figures import publish
 
     if not (arguments.work / "corpus").is_dir():
@@ -40,17 +40,17 @@ def _experiment(arguments: Namespace) -> None:
     bench = Workbench(arguments.data, arguments.work, arguments.docs)
     for name in arguments.experiment:
         publish(
-            import_module(f"..evaluation.experiments.{name}", __package__).run(bench),
+            import_module(f"experiments.{name}").run(bench),
             arguments.docs,
         )
 
 
 def _score(arguments: Namespace) -> None:
     from ..bundles import replacing
-    from ..corpora.files import refuse_overwriting
     from ..corpora.reading import read_labelled
     from ..evaluation.one_scores import one_outcomes, summarise_ones
     from ..evaluation.pronoun_scores import pronoun_scores
+    from ..files.paths import refuse_overwriting
     from ..syntax.pipelines import load_pipeline
     from ..training.examples import OUR_FACTORIES
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, TextIO
 
 from ..components import long_texts
-from ..corpora.decoding import read_lines
-from ..corpora.files import open_bytes, source_name
-from ..corpora.texts import STDIN, format_of, list_files
 from ..errors import PathcorefError
+from ..files.decoding import read_lines
+from ..files.paths import open_bytes, source_name
+from ..files.texts import STDIN, format_of, list_files
 
 _MOST_BYTES_A_CHARACTER = 4
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..annotations.page import Section, stream_page
-from ..annotations.rewriting import Replacement, apply_replacements
-from ..corpora.texts import Record, Table
+from ..files.texts import Record, Table
+from ..page import Section, stream_page
+from ..rewriting import Replacement, apply_replacements
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # JSON allows these in a string, but many readers end a line at them.

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ..components.long_texts import check_length, resolve_texts
-from ..corpora.texts import Record, read_texts
 from ..errors import PathcorefError
+from ..files.texts import Record, read_texts
 from ..syntax.pipelines import missing_annotations
 from .resolve_files import Input, check_output, find_inputs, open_output
 from .resolve_formats import FORMATTERS, Result

@@ -14,12 +14,12 @@ from spacy.training import Example
 from threadpoolctl import ThreadpoolController
 
 from .. import locations, registry
-from ..annotations.collector import collector_paused
-from ..annotations.explanation import one_line
-from ..annotations.extensions import register_extensions
-from ..annotations.records import record_of
 from ..bundles import Bundle, reading
 from ..errors import PathcorefError
+from ..extensions.registration import register_extensions
+from ..records.collector import collector_paused
+from ..records.explanation import one_line
+from ..records.views import record_of
 from ..syntax.mentions import Mentions
 from ..syntax.pipelines import missing_annotations, require_english
 from ..tables.lookup import Evidence, load_bundle

@@ -3,12 +3,12 @@
 import numpy as np
 from spacy.tokens import Token
 
-from ..annotations.one_entries import one_entries, read_referents, stored_uses
-from ..annotations.storage import Entry
 from ..errors import PathcorefError
 from ..ones.default import DefaultResolver
 from ..ones.paper import PaperResolver
 from ..ones.scene import OneScene, Reading
+from ..records.one_entries import one_entries, read_referents, stored_uses
+from ..records.storage import Entry
 from .one_component import OneComponent
 
 

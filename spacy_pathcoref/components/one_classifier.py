@@ -2,11 +2,11 @@
 
 from spacy.tokens import Token
 
-from ..annotations.one_entries import one_entries
-from ..annotations.storage import Entry
 from ..ones.default import DefaultClassifier
 from ..ones.paper import PaperClassifier
 from ..ones.scene import OneScene, Reading
+from ..records.one_entries import one_entries
+from ..records.storage import Entry
 from .one_component import OneComponent
 
 

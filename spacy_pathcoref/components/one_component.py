@@ -8,9 +8,9 @@ from spacy.attrs import ORTH
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Token
 
-from ..annotations import storage
-from ..annotations.one_entries import PARTS
 from ..ones.scene import OneScene
+from ..records import storage
+from ..records.one_entries import PARTS
 from ..syntax.tokens import Tokens
 from .base import Component
 

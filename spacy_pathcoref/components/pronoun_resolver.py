@@ -8,13 +8,13 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from ..annotations import storage
-from ..annotations.pronoun_entries import PARTS, PronounEntries
 from ..bundles import Bundle
 from ..errors import PathcorefError
 from ..pronouns.default import DefaultModel
 from ..pronouns.paper import PaperModel
 from ..pronouns.scene import Scene, dictionary_key
+from ..records import storage
+from ..records.pronoun_entries import PARTS, PronounEntries
 from ..syntax.lexicon import GENDERS
 from ..syntax.tokens import Tokens
 from .base import Component

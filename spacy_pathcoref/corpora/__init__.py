@@ -1,1 +1,1 @@
-"""Readers for users' texts and for labelled corpora."""
+"""Readers of labelled corpora."""

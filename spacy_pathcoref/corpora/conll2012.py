@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import PathcorefError
+from ..files.decoding import numbered_lines
+from ..files.paths import corpus_files
 from .brackets import OpenMentions
 from .chains import in_order, is_pronoun, is_third_person, label_pronouns
 from .checks import checked
-from .decoding import numbered_lines
 from .detokenising import detokenise
-from .files import corpus_files
 from .labels import LabelledText, MentionLabel, Offsets, PronounLabel
 
 ENDINGS = (".conll", ".gold_conll", ".auto_conll", ".v4_gold_conll", ".v4_auto_conll")

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import PathcorefError
+from ..files.paths import corpus_files
 from .brackets import OpenMentions
 from .chains import is_pronoun, is_third_person, label_pronouns
 from .checks import checked
-from .files import corpus_files
 from .labels import LabelledText, MentionLabel, PronounLabel
 from .treebank import Document, Word, read_documents
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..errors import PathcorefError
+from ..files.docs import read_docs
+from ..files.paths import corpus_files, uncompressed
 from .chains import is_pronoun, label_pronouns
 from .checks import checked
-from .files import Source, corpus_files, open_bytes, source_name, uncompressed
 from .jsonl import from_row, to_row
 from .labels import LabelledText, MentionLabel
 
@@ -20,18 +21,6 @@ ENDINGS = (".spacy",)
 
 _LABELS_KEY = "pathcoref_labels_v1"
 _CLUSTER_KEY = re.compile(r"coref_clusters_(\d+)")
-
-
-def read_docs(source: Source, vocab: Vocab) -> Iterator[Doc]:
-    with open_bytes(source) as stream:
-        data = stream.read()
-    try:
-        docs = DocBin(store_user_data=True).from_bytes(data)
-    except (ValueError, KeyError, TypeError) as error:
-        raise PathcorefError(
-            f"{source_name(source)}: not a DocBin, or a damaged one. Save it with DocBin.to_disk."
-        ) from error
-    yield from docs.get_docs(vocab)
 
 
 def read_docbin(path: Path) -> Iterator[LabelledText]:

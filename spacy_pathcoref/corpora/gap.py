@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import PathcorefError
+from ..files.decoding import numbered_lines
+from ..files.paths import corpus_files
 from .checks import OFFSETS_FIX, checked
-from .decoding import numbered_lines
-from .files import corpus_files
 from .labels import LabelledText, NameChoice, Offsets
 
 ENDINGS = (".tsv",)

@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..errors import PathcorefError
+from ..files.decoding import json_objects, read_lines
+from ..files.paths import corpus_files, uncompressed
 from .chains import first_nouns, in_order, is_pronoun, label_pronouns
 from .checks import OFFSETS_FIX, checked, refuse
-from .decoding import json_objects, read_lines
-from .files import corpus_files, uncompressed
 from .jsonl_schema import Line, Mention, Name, Pronoun
 from .labels import LabelledText, MentionLabel, NameChoice, OneLabel, PronounKind, PronounLabel
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import PathcorefError
+from ..files.decoding import numbered_lines
+from ..files.paths import corpus_files, uncompressed
 from .chains import label_pronouns
 from .checks import checked
-from .decoding import numbered_lines
 from .detokenising import detokenise
-from .files import corpus_files, uncompressed
 from .labels import LabelledText, MentionLabel, Offsets
 
 ENDINGS = (".ann",)

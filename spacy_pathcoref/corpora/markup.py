@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import PathcorefError
+from ..files.decoding import numbered_lines
+from ..files.paths import corpus_files, uncompressed
 from .chains import in_order, is_pronoun, label_pronouns
 from .checks import ONE_USES, checked, refuse
-from .decoding import numbered_lines
-from .files import corpus_files, uncompressed
 from .labels import LabelledText, MentionLabel, Offsets, OneLabel, PronounKind, PronounLabel
 
 ENDINGS = (".txt",)

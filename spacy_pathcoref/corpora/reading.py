@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import PathcorefError
+from ..files.paths import corpus_files, ending, open_path
 from .checks import checked
-from .files import corpus_files, ending, open_path
 from .jsonl import to_row
 from .labels import LabelledText
 from .registry import READER_BY_ENDING, readers

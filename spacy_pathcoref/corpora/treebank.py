@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import PathcorefError
-from .decoding import numbered_lines
-from .files import uncompressed
+from ..files.decoding import numbered_lines
+from ..files.paths import uncompressed
 
 _WORD_ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 

@@ -16,7 +16,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.results import Coref
+from ..extensions.coref import Coref
 from ..syntax.pipelines import load_pipeline
 from ..syntax.plain_text import pieces
 from ..training.examples import OUR_FACTORIES

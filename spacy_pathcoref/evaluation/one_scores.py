@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Token
 
-from ..annotations.records import Records
 from ..corpora.labels import OneLabel
+from ..records.views import Records
 from .pronoun_scores import Scored, f_score
 
 _RESAMPLES = 2000

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..annotations.records import Pronoun, Records
 from ..corpora.labels import LabelledText, MentionLabel, PronounLabel
+from ..records.views import Pronoun, Records
 from ..syntax import lexicon
 
 SURE = 0.9

@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 from ..bootstrap.parsing import digest
 from ..bundles import Bundle, replacing
-from ..corpora.docbin import read_docs
 from ..corpora.labels import LabelledText
 from ..errors import PathcorefError
+from ..files.docs import read_docs
 
 OUR_FACTORIES = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
 _BATCH_TOKENS = 40_000

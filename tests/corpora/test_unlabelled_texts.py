@@ -9,9 +9,9 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_pathcoref.corpora.decoding import BLOCK_BYTES, read_lines
-from spacy_pathcoref.corpora.texts import list_files, read_texts
 from spacy_pathcoref.errors import PathcorefError
+from spacy_pathcoref.files.decoding import BLOCK_BYTES, read_lines
+from spacy_pathcoref.files.texts import list_files, read_texts
 
 
 def texts(source, **options):

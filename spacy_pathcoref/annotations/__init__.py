@@ -1,1 +1,0 @@
-"""Results on the Doc: storage, records, resolved text and the page."""

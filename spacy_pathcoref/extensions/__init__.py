@@ -1,0 +1,1 @@
+"""What users read as `Doc._.coref` and `Token._.coref`."""

@@ -1,0 +1,84 @@
+"""Capital letters: which belong to a word, and which to the place where it stands."""
+
+from spacy.tokens import Span, Token
+
+from ..syntax import labels, lexicon
+from .neighbours import after, before
+from .overview import Overview
+
+_NAMED = frozenset(labels.NAMED.split())
+
+
+def is_proper(token: Token) -> bool:
+    named = token.ent_type_ in _NAMED and not token.is_lower
+    return token.tag_.startswith("NNP") or named
+
+
+def opens_sentence(token: Token) -> bool:
+    """Whether its place asks for a capital. That includes the start of a quotation or a line."""
+    previous = before(token)
+    if previous is None or token.is_sent_start or "\n" in token.nbor(-1).text:
+        return True
+    return not previous.text[-1].isalnum() and previous.text not in (",", "-", "&")
+
+
+def is_shouted(token: Token) -> bool:
+    """Whether it is in a run of capitals, and so need not be an acronym."""
+    return token.is_upper and any(
+        other is not None and other.is_upper and len(other) > 1
+        for other in (before(token), after(token))
+    )
+
+
+def plain_spelling(token: Token, overview: Overview) -> str:
+    """The token as it would be spelt in the middle of an ordinary sentence."""
+    text = token.text
+    first = text.split()[0] if text.strip() else text  # a merged token has several words
+    small = first.lower()
+    if first in (small, "I"):
+        return text
+    shouted = is_shouted(token)
+    if not shouted and not (opens_sentence(token) and first[1:] == small[1:]):
+        return text
+    if small in lexicon.PHRASE_OPENERS or small in lexicon.PHRASE_BREAKS or small == "and":
+        common = not (small in lexicon.INDEFINITE and token.ent_type_ == "WORK_OF_ART")
+    elif shouted:
+        common = small in overview.inner_words
+    elif token.tag_ == "NNS" and not _continues_name(token):
+        # The entity recogniser takes a lone "Farmers" for a firm.
+        common = small in overview.inner_words or first not in overview.inner_words
+    elif is_proper(token):
+        # A tagger takes many a first word for a name, so look at how the text spells it elsewhere.
+        elsewhere = small in overview.inner_words and first not in overview.inner_words
+        role = first not in overview.inner_words and _precedes_full_name(token)
+        common = (elsewhere or role) and not token.ent_type_ and small not in lexicon.TITLES
+    else:
+        common = small in overview.inner_words or first not in overview.inner_words
+    return text.replace(first, small, 1) if common else text
+
+
+def _precedes_full_name(token: Token) -> bool:
+    """As "Striker" does in "Striker Alan Smith", also with a title between."""
+    right = after(token)
+    if right is not None and right.lower_ in lexicon.TITLES and not right.ent_type_:
+        right = after(right)
+    starts_name = right is not None and (right.ent_type_, right.ent_iob_) == ("PERSON", "B")
+    return starts_name and right is not None and _continues_name(right)
+
+
+def _continues_name(token: Token) -> bool:
+    right = after(token)
+    return right is not None and right.ent_iob_ == "I" and not right.is_lower
+
+
+def in_case_of(original: Token | Span, text: str) -> str:
+    """The text with the capitals that it needs to take the original's place."""
+    first = original if isinstance(original, Token) else original[0]
+    # A single word in capitals is stressed, unless it may be an acronym.
+    stressed = first.lower_ in lexicon.GROUP_OF or not is_proper(first)
+    if original.text.isupper() and len(original.text) > 1 and (stressed or is_shouted(first)):
+        return text.upper()
+    # "iPhone" and "eBay" keep their spelling.
+    if first.text[0].isupper() and opens_sentence(first) and not text[1:2].isupper():
+        return text[:1].upper() + text[1:]
+    return text

@@ -1,0 +1,222 @@
+"""Words a referent so that it can stand somewhere else: definite, and with no pronoun in it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from spacy.tokens import Span, Token
+
+from ..records.views import One, Pronoun, record_of
+from ..syntax import grammar_words as words
+from ..syntax import lexicon
+from ..syntax.inflection import definite_start
+from .capitals import is_proper, plain_spelling
+from .edits import Replacement, apply_replacements, replace_tokens
+from .neighbours import child
+from .ones import one_edit
+from .overview import NARRATION, Overview
+from .referents import can_be_copied, conjuncts, is_bound, referents_of
+from .slots import is_possessive, needs_pronoun
+
+_DEEPEST = 3
+_MOST_WORDS = 16
+_MOST_POSSESSORS = 2
+_LONGEST_TURN = 2000  # characters
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str  # as in the middle of a sentence
+    plural: bool | None  # None for those that go with either number, such as "the United States"
+    ends_in_plural: bool
+    sources: tuple[Span, ...]  # every phrase that it names, the inner ones too
+    joined: bool = False
+    bare: bool = False  # a common noun without a determiner
+
+    @property
+    def can_possess(self) -> bool:
+        """Nobody can follow "the father's wife's face's"."""
+        return len(re.findall(r"['’]s\b|s['’] ", self.text)) < _MOST_POSSESSORS
+
+    def possessive(self, apostrophe: str) -> str:
+        if re.search(r"['’]s$|s['’]$", self.text):  # "McDonald's"
+            return self.text
+        ends_in_s = self.ends_in_plural and self.text.endswith(("s", "S"))
+        return self.text + apostrophe + ("" if ends_in_s else "s")
+
+
+class Wording:
+    """Phrases for one place in the text. `prefer` may pick another mention of an entity."""
+
+    def __init__(self, place: Token, overview: Overview, prefer: Callable[[Span], Span]) -> None:
+        self._place, self._overview, self._prefer = place, overview, prefer
+
+    def of_pronoun(self, record: Pronoun, depth: int = 0) -> Phrase | None:
+        token, referents = record.token, referents_of(record)
+        if not referents or depth > _DEEPEST:
+            return None
+        if any(is_bound(token, span) or not can_be_copied(span) for span in referents):
+            return None
+        person = lexicon.GROUP_OF.get(token.lower_) not in (lexicon.NEUT, lexicon.PLUR)
+        phrases = []
+        for span in referents:
+            preferred = self._prefer(span)
+            phrase = self.of_span(preferred, depth, person=person)
+            if phrase is None and preferred != span:
+                phrase = self.of_span(span, depth, person=person)
+            if phrase is None:
+                return None
+            phrases.append(phrase)
+        return phrases[0] if len(phrases) == 1 else _join(phrases)
+
+    def of_span(self, span: Span, depth: int = 0, *, person: bool = False) -> Phrase | None:
+        if len(span) > 1 and span[-1].tag_ == "POS" and span.root.dep_ == "poss":
+            span = span[:-1]
+        if not can_be_copied(span) or span.start <= self._place.i < span.end:
+            return None
+        if (inner := self._inner_edits(span, depth)) is None:
+            return None
+        edits, sources = inner
+        heads = conjuncts(span)
+        articles = self._articles(span, heads, person)
+        spellings = [
+            replace_tokens(token, token, spelling, 1.0)
+            for token in span
+            if (spelling := plain_spelling(token, self._overview)) != token.text
+            and (token.i == span.start or token.is_upper)
+        ]
+        edits = _without_overlaps(articles + edits + spellings)
+        text = " ".join(apply_replacements(span.text, span.start_char, edits).split())
+        if text.count(" ") >= _MOST_WORDS:
+            return None
+        # "A lot of people" has become "the people".
+        head_is_cut = any(edit.end_char > heads[0].idx + len(heads[0]) for edit in articles[:1])
+        joined = len(heads) > 1
+        plural = _is_plural(span[-1] if head_is_cut else heads[0])
+        if joined:  # "Marks and Spencer" is one firm
+            plural = None if span[0].ent_type_ == "ORG" else True
+        return Phrase(
+            text,
+            plural=False if person and not plural else plural,
+            ends_in_plural=not (person and is_proper(span[-1]))
+            and _is_plural(span[-1]) is not False,
+            sources=(span, *sources),
+            joined=joined,
+            bare=not articles and not _has_determiner(span) and not is_proper(heads[0]),
+        )
+
+    def _articles(self, span: Span, heads: list[Token], person: bool) -> list[Replacement]:
+        """The edits that make each of the joined phrases definite."""
+        edits = []
+        for head in heads:
+            first = span[0] if head.i == heads[0].i else head.left_edge
+            if not span.start <= first.i <= head.i or self._begins_name(first):
+                continue
+            if (found := definite_start(span.doc[first.i : span.end].text)) is not None:
+                length, article = found
+                article = "" if head.ent_type_ == "PERSON" and length else article  # "a Mr Hale"
+                edits.append(Replacement(first.idx, first.idx + length, article, 1.0))
+        if not edits and _lacks_article(span, heads[0], person):
+            edits.append(Replacement(span.start_char, span.start_char, "the ", 1.0))
+        return edits
+
+    def _begins_name(self, token: Token) -> bool:
+        """As in "One Direction" and "3M"."""
+        capital = plain_spelling(token, self._overview)[0].isupper()
+        return not token.is_upper and capital or (token.like_num and is_proper(token))
+
+    def _inner_edits(self, span: Span, depth: int) -> tuple[list[Replacement], list[Span]] | None:
+        """Resolves the anaphors in it. None if one of them can be neither resolved nor copied."""
+        edits: list[Replacement] = []
+        sources: list[Span] = []
+        for token in span:
+            record = record_of(token)
+            if isinstance(record, One) and (edit := one_edit(record, self._overview)):
+                edits.append(edit)
+            group = _person(token)
+            if group is None:
+                continue
+            pronoun = record if isinstance(record, Pronoun) else None
+            opens_phrase = token.i == span.start and len(span) > 1 and span[1].tag_ != "CC"
+            possessive = opens_phrase or is_possessive(token) or " " in token.text
+            if group >= lexicon.SPEAKER and self._has_same_speaker(token, pronoun):
+                if possessive:
+                    continue
+                return None  # "Tom and I" may need another case
+            if group < lexicon.SPEAKER and (pronoun is None or pronoun.kind == "unresolved"):
+                if possessive:
+                    continue
+                return None
+            if pronoun is None or needs_pronoun(token):
+                return None
+            phrase = self.of_pronoun(pronoun, depth + 1)
+            if phrase is None or (possessive and not phrase.can_possess):
+                return None
+            text = phrase.possessive(self._overview.apostrophe) if possessive else phrase.text
+            edits.append(replace_tokens(token, token, text, 1.0))
+            sources += phrase.sources
+        return edits, sources
+
+    def _has_same_speaker(self, token: Token, record: Pronoun | None) -> bool:
+        overview = self._overview
+        quotation = overview.quotation(token)
+        if quotation != overview.quotation(self._place):
+            return False
+        if quotation != NARRATION or record is None:
+            return True
+        # A speaker without quotation marks is one of a transcript's, who take a line each.
+        start, end = sorted((token.idx, self._place.idx))
+        return end - start < _LONGEST_TURN and "\n" not in overview.text[start:end]
+
+
+def _person(token: Token) -> int | None:
+    """The pronoun group of the token or, if it was merged, of its first word."""
+    first = token.text.partition(" ")[0]
+    if " " not in token.text and token.tag_.startswith("NN"):  # "US", "IT", "a gold mine"
+        return None
+    return None if first in ("US", "IT") else lexicon.GROUP_OF.get(first.lower())
+
+
+def _is_plural(noun: Token) -> bool | None:
+    if noun.lower_ in words.UNMARKED_PLURALS:
+        return True
+    if noun.lower_ in words.SINGULARS_IN_S or noun.ent_type_ == "NORP":
+        return None
+    if is_proper(noun):
+        looks_plural = re.search(r"[^siu]s$", noun.text) and noun.ent_type_ != "PERSON"
+        return None if noun.tag_.endswith("S") or looks_plural else False
+    return noun.tag_ == "NNS" or noun.lower_ == "ones"
+
+
+def _has_determiner(span: Span) -> bool:
+    first = span.text.split()[0].lower()
+    return first in lexicon.PHRASE_OPENERS or any(t.dep_ in ("det", "poss") for t in span)
+
+
+def _lacks_article(span: Span, head: Token, person: bool) -> bool:
+    """Headlines leave it out, and "the king and queen" share one."""
+    of = head.head
+    if of.lower_ == "of" and of.head.lower_ in words.AMOUNTS:  # "hundreds of people"
+        return head.tag_ == "NNS" and not _has_determiner(span)
+    if head.tag_ != "NN" or is_proper(head) or _has_determiner(span):
+        return False
+    shared = head.dep_ == "conj" and child(head.head, "det", "poss") is not None
+    return shared or (person and not any(token.is_title for token in span[1:]) and head.is_lower)
+
+
+def _without_overlaps(edits: list[Replacement]) -> list[Replacement]:
+    """In text order. Of two that overlap, the one listed first stays."""
+    kept: list[Replacement] = []
+    for edit in edits:
+        if all(edit.end_char <= k.start_char or k.end_char <= edit.start_char for k in kept):
+            kept.append(edit)
+    return sorted(kept, key=lambda edit: (edit.start_char, edit.end_char))
+
+
+def _join(members: list[Phrase]) -> Phrase | None:
+    texts = [member.text for member in members]
+    text = f"{', '.join(texts[:-1])} and {texts[-1]}"
+    if len(set(texts)) < len(texts) or text.count(" ") >= _MOST_WORDS:
+        return None
+    sources = tuple(span for member in members for span in member.sources)
+    return Phrase(text, True, members[-1].ends_in_plural, sources, joined=True)

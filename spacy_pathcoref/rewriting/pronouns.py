@@ -1,0 +1,88 @@
+"""Puts a phrase in a pronoun's place, and makes the verbs fit it."""
+
+from spacy.tokens import Span, Token
+
+from ..records.views import Pronoun
+from ..syntax import grammar_words as words
+from ..syntax import lexicon
+from ..syntax.inflection import definite_start
+from .capitals import in_case_of, is_proper
+from .edits import Replacement, replace_tokens
+from .neighbours import after, before, child, lower, tag
+from .overview import Overview
+from .phrases import Phrase
+from .referents import referents_of
+from .slots import insists_on_plural, is_possessive, needs_pronoun, partitive_word
+from .verbs import agreeing_verbs, clitic_of, full_form, in_number, is_subject
+
+_MOST_WORDS_BEFORE_PARTICLE = 6
+
+
+def can_be_replaced(record: Pronoun) -> bool:
+    token = record.token
+    if record.kind not in ("anaphoric", "cataphoric") or needs_pronoun(token):
+        return False
+    if lexicon.GROUP_OF.get(token.lower_, lexicon.SPEAKER) >= lexicon.SPEAKER:
+        return False
+    return is_possessive(token) is not None and not any(
+        _is_introduced_later(token, span) or _is_predicate(token, span)
+        for span in referents_of(record)
+    )
+
+
+def _is_introduced_later(pronoun: Token, referent: Span) -> bool:
+    """In "When the man woke, a man screamed" there would be two men."""
+    return referent.start > pronoun.i and definite_start(referent.text) is not None
+
+
+def _is_predicate(pronoun: Token, referent: Span) -> bool:
+    """Whether the text would say "Tom is Tom"."""
+    predicate = child(pronoun.head, "attr") if is_subject(pronoun) else None
+    if predicate is None:
+        return False
+    same_name = is_proper(predicate) and predicate.text == referent.root.text
+    return same_name or referent.start <= predicate.i < referent.end
+
+
+def pronoun_edits(record: Pronoun, phrase: Phrase, overview: Overview) -> list[Replacement]:
+    """The pronoun's edit, then those of its verbs. Empty if the phrase does not fit."""
+    token, confidence = record.token, record.confidence
+    group = lexicon.GROUP_OF[token.lower_]
+    was_plural = group == lexicon.PLUR
+    plural = was_plural if phrase.plural is None else phrase.plural
+    if (plural and group in (lexicon.MASC, lexicon.FEM)) or not _fits(token, phrase, plural):
+        return []
+    text = phrase.possessive(overview.apostrophe) if is_possessive(token) else phrase.text
+    if phrase.bare and partitive_word(token) is not None:
+        text = f"the {text}"
+    last = token
+    if (clitic := clitic_of(token)) is not None:
+        if is_possessive(token) or token.lower_ not in words.NOMINATIVES:
+            return []
+        last, text = clitic, f"{text} {in_number(full_form(clitic), plural=plural)}"
+    edits = [replace_tokens(token, last, in_case_of(token, text), confidence)]
+    if plural == was_plural or token.lower_ not in words.NOMINATIVES:
+        return edits
+    if is_subject(token):
+        if tag(before(token)).startswith("VB") and not lower(before(token))[0].isalpha():
+            return []  # "Where's it gone?"
+        return edits + [
+            replace_tokens(verb, verb, in_case_of(verb, form), confidence)
+            for verb, form in agreeing_verbs(token, plural=plural)
+            if verb.i != last.i
+        ]
+    # A "they" that the parser took for no subject still has a verb, and we cannot find it.
+    return [] if was_plural and child(token, "conj") is None and token.dep_ != "conj" else edits
+
+
+def _fits(pronoun: Token, phrase: Phrase, plural: bool) -> bool:
+    if is_possessive(pronoun):
+        return phrase.can_possess
+    if not plural and pronoun.lower_ in ("they", "them") and insists_on_plural(pronoun):
+        return False
+    if (part := partitive_word(pronoun)) is not None:
+        # Neither "both of Ann and Tom" nor "the two of the sailors" is English.
+        counts_all = part.like_num and lower(before(part)) == "the"
+        return not phrase.joined and not counts_all
+    before_particle = tag(after(pronoun)) == "RP" and pronoun.dep_ == "dobj"
+    return not before_particle or len(phrase.text.split()) <= _MOST_WORDS_BEFORE_PARTICLE
