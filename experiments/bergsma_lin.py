@@ -15,12 +15,12 @@ from spacy_pathcoref.bundles import Bundle
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.pronoun_scores import ChainFinder
 from spacy_pathcoref.models.features import ranked
+from spacy_pathcoref.pronouns.discourse import Discourse
 from spacy_pathcoref.pronouns.paper import PaperModel
-from spacy_pathcoref.pronouns.scene import Scene
 from spacy_pathcoref.syntax import lexicon
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
 from spacy_pathcoref.syntax.tokens import Tokens
-from spacy_pathcoref.tables.lookup import PRIORS, Evidence, Tables
+from spacy_pathcoref.tables.lookup import PRIORS, TableLookup, Tables
 from spacy_pathcoref.training import paper_pronouns
 
 from .workbench import Workbench, new_plot
@@ -86,9 +86,9 @@ class Ranking(NamedTuple):
 
 def _rank(bench: Workbench, name: str, model: Bundle, tables: Bundle) -> Ranking:
     examples = bench.examples(name)
-    scene = Scene(Tokens([example.doc for example in examples]), Evidence(tables))
-    tokens, mentions = scene.tokens, scene.mentions
-    query_of, candidate, margins = PaperModel(model).margins(scene)
+    discourse = Discourse(Tokens([example.doc for example in examples]), TableLookup(tables))
+    tokens, mentions = discourse.tokens, discourse.mentions
+    query_of, candidate, margins = PaperModel(model).margins(discourse)
     offsets = tokens.doc_offsets[mentions.doc]
     starts, ends = (
         tokens.char_start[mentions.start] - offsets,
@@ -105,7 +105,7 @@ def _rank(bench: Workbench, name: str, model: Bundle, tables: Bundle) -> Ranking
         (doc, p) for doc, e in enumerate(examples) for p in e.labels.pronouns if p.chain is not None
     ]
     numbers = {(doc, label.start): number for number, (doc, label) in enumerate(labels)}
-    number = np.array([numbers.get((mentions.doc[p], starts[p]), -1) for p in scene.pronouns])[
+    number = np.array([numbers.get((mentions.doc[p], starts[p]), -1) for p in discourse.pronouns])[
         query_of
     ]
     kept = number >= 0

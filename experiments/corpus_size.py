@@ -6,12 +6,12 @@ import numpy as np
 
 from spacy_pathcoref.bundles import Bundle
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
-from spacy_pathcoref.pronouns.knowledge import Knowledge
+from spacy_pathcoref.pronouns.discourse import Discourse
+from spacy_pathcoref.pronouns.pair_statistics import PairStatistics
 from spacy_pathcoref.pronouns.paper import find_candidates
-from spacy_pathcoref.pronouns.scene import Scene
 from spacy_pathcoref.syntax.paths import LEVELS
 from spacy_pathcoref.syntax.tokens import Tokens
-from spacy_pathcoref.tables.lookup import PRIORS, Evidence
+from spacy_pathcoref.tables.lookup import PRIORS, TableLookup
 from spacy_pathcoref.training import paper_pronouns
 
 from .workbench import Workbench, new_plot
@@ -22,11 +22,11 @@ _SHARES = (1 / 60, 4 / 60, 15 / 60, 1)
 def path_coverage(bench: Workbench, tables: Bundle, *sets: str) -> np.ndarray:
     """By level: the share of the paths to candidates that the tables have counts for."""
     examples = bench.examples(*sets)
-    scene = Scene(Tokens([example.doc for example in examples]), Evidence(tables))
-    query_of, candidate = find_candidates(scene)
-    return (Knowledge(scene, scene.pronouns[query_of], candidate).path_counts.total > 0).mean(
-        axis=0
-    )
+    discourse = Discourse(Tokens([example.doc for example in examples]), TableLookup(tables))
+    query_of, candidate = find_candidates(discourse)
+    return (
+        PairStatistics(discourse, discourse.pronouns[query_of], candidate).path_counts.total > 0
+    ).mean(axis=0)
 
 
 def run(bench: Workbench) -> Figures:

@@ -9,7 +9,7 @@ import numpy as np
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.pronoun_scores import f_score
 from spacy_pathcoref.ones import paper
-from spacy_pathcoref.ones.scene import ANAPHORIC, USES
+from spacy_pathcoref.ones.occurrences import ANAPHORIC, USES
 from spacy_pathcoref.syntax import labels
 from spacy_pathcoref.training.ones import OneGold, fit_paper_classifier, fit_paper_resolver
 
@@ -47,12 +47,14 @@ def _cross_validate(bench: Workbench, gold: OneGold, fold: np.ndarray, without: 
     answers = Answers(np.zeros_like(gold.uses), np.zeros_like(gold.uses))
     for number in range(_FOLDS):
         rest, held = np.flatnonzero(fold != number), np.flatnonzero(fold == number)
-        training, scene = (
-            OneGold(gold.scene.of(rest), gold.uses[rest], gold.heads[rest]),
-            gold.scene.of(held),
+        training, occurrences = (
+            OneGold(gold.occurrences.of(rest), gold.uses[rest], gold.heads[rest]),
+            gold.occurrences.of(held),
         )
-        uses = paper.PaperClassifier(fit_paper_classifier(training, settings)).classify(scene)
-        readings = paper.PaperResolver(fit_paper_resolver(training, settings)).resolve(scene, uses)
+        uses = paper.PaperClassifier(fit_paper_classifier(training, settings)).predict(occurrences)
+        readings = paper.PaperResolver(fit_paper_resolver(training, settings)).decide(
+            occurrences, uses
+        )
         answers.uses[held] = [reading.use for reading in readings]
         answers.antecedents[held] = [reading.antecedent for reading in readings]
     return answers
@@ -60,8 +62,10 @@ def _cross_validate(bench: Workbench, gold: OneGold, fold: np.ndarray, without: 
 
 def nearest(gold: OneGold, subjects_only: bool = False) -> np.ndarray:
     """The baselines: the nearest noun phrase, or the nearest subject."""
-    query_of, candidate = paper.find_candidates(gold.scene)
-    subject = gold.scene.tokens.dep_in(labels.SUBJECT)[gold.scene.mentions.head[candidate]]
+    query_of, candidate = paper.find_candidates(gold.occurrences)
+    subject = gold.occurrences.tokens.dep_in(labels.SUBJECT)[
+        gold.occurrences.mentions.head[candidate]
+    ]
     found = np.full(len(gold.uses), -1)
     np.maximum.at(found, query_of, np.where(subject | (not subjects_only), candidate, -1))
     return found
@@ -76,12 +80,12 @@ def _end_to_end(gold: OneGold, uses: np.ndarray, antecedents: np.ndarray) -> tup
 
 
 def run(bench: Workbench) -> Figures:
-    sample = bench.examples(*(f"one-random-{split}" for split in ("train", "dev", "report")))
+    sample = bench.examples(*(f"one-random-{split}" for split in ("train", "dev")))
     examples = [example for example in sample if example.labels.genre == "informative"]
     gold = OneGold.align(examples, [])
     documents = [example.labels.id.partition("#")[0] for example in examples]
     fold = np.array([zlib.crc32(d.encode()) % _FOLDS for d in documents])[
-        gold.scene.tokens.doc[gold.scene.ones]
+        gold.occurrences.tokens.doc[gold.occurrences.ones]
     ]
     trials = {without: _cross_validate(bench, gold, fold, without) for without in _PAPER_WITHOUT}
     uses, n_tokens = trials["nothing"].uses, len(gold.uses)

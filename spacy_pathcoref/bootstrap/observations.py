@@ -14,7 +14,7 @@ from ..syntax.tokens import Tokens, expand_ranges
 from ..tables.association import triple_key
 from ..tables.coreference import CHANCE_UNIT
 from ..tables.counts import CountTable
-from ..tables.gender import phrase_keys, read_phrase
+from ..tables.gender import phrase_keys, read_headword
 
 # Mentions on each side of a pronoun that are paired with it, so that a huge sentence stays cheap.
 _BEFORE, _AFTER = 24, 8
@@ -80,7 +80,7 @@ def observe_pairs(tokens: Tokens) -> Pairs:
 
     distinct, which = np.unique(noun, return_inverse=True)
     is_name = (mentions.kind[distinct] == NAME).tolist()
-    keys = phrase_keys(list(map(read_phrase, mentions.key_phrases(distinct), is_name)))
+    keys = phrase_keys(list(map(read_headword, mentions.key_phrases(distinct), is_name)))
     return Pairs(
         path=paths.keys,
         forward=paths.forward,

@@ -22,7 +22,7 @@ from ..records.explanation import one_line
 from ..records.views import record_of
 from ..syntax.mentions import Mentions
 from ..syntax.pipelines import missing_annotations, require_english
-from ..tables.lookup import Evidence, load_bundle
+from ..tables.lookup import TableLookup, load_bundle
 
 SHIPPED_MODELS = ("default", "paper")
 _BATCH_TOKENS = 20_000
@@ -101,8 +101,8 @@ class Component(Pipe):
         return self.ARCHITECTURES[architecture](bundle)
 
     @cached_property
-    def _evidence(self) -> Evidence:
-        return Evidence(self._bundle("tables"))
+    def _evidence(self) -> TableLookup:
+        return TableLookup(self._bundle("tables"))
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         raise NotImplementedError

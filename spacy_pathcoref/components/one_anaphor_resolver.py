@@ -1,12 +1,12 @@
 """The `one_anaphor_resolver` component."""
 
-import numpy as np
 from spacy.tokens import Token
 
 from ..errors import PathcorefError
+from ..models.protocol import Model
 from ..ones.default import DefaultResolver
+from ..ones.occurrences import Classified, Occurrences, OneDecision
 from ..ones.paper import PaperResolver
-from ..ones.scene import OneScene, Reading
 from ..records.one_entries import one_entries, read_referents, stored_uses
 from ..records.storage import Entry
 from .one_component import OneComponent
@@ -16,29 +16,36 @@ class OneAnaphorResolver(OneComponent):
     FACTORY = "one_anaphor_resolver"
     ARCHITECTURES = {model.ARCHITECTURE: model for model in (DefaultResolver, PaperResolver)}
     TABLES = ("triples.", "slots.", "nodes.", "linked_")
+    _model: Model[Classified, list[OneDecision]]
 
-    def _read(self, scene: OneScene) -> tuple[np.ndarray, list[Reading]]:
-        uses = stored_uses(scene)
+    def _classified(self, occurrences: Occurrences) -> Classified:
+        uses = stored_uses(occurrences)
         if uses is None:
             raise PathcorefError(
                 f'{self.name} got a "one" that has no use yet. Add one_classifier before it: '
                 f'nlp.add_pipe("one_classifier", before="{self.name}").'
             )
-        read_referents(scene)
-        readings = self._model.resolve(scene, uses, self._evidence.association)
-        for reading in readings:
-            del reading.candidates[self.top_n :]
-            if reading.confidence < self.threshold:
-                reading.antecedent = -1
-        return uses, readings
+        read_referents(occurrences)
+        return Classified(occurrences, uses, self._evidence.association)
 
-    def _entries(self, scene: OneScene) -> list[dict[int, Entry]]:
-        return one_entries(scene, *self._read(scene), self._evidence.association)
+    def _decide(self, classified: Classified) -> list[OneDecision]:
+        decisions = self._model.predict(classified, self.threshold)
+        for decision in decisions:
+            del decision.candidates[self.top_n :]
+        return decisions
+
+    def _entries(self, occurrences: Occurrences) -> list[dict[int, Entry]]:
+        classified = self._classified(occurrences)
+        decisions = self._decide(classified)
+        return one_entries(occurrences, classified.uses, decisions, classified.association)
 
     def _effects(self, token: Token) -> dict[str, dict[str, float]]:
-        scene, place = self._locate(token)
+        occurrences, place = self._locate(token)
         if place is None:
             return {}
-        senses = self._read(scene)[1][place].candidates
-        effects = self._model.explain(scene, place, self._evidence.association)
-        return {self._name_link(scene.mentions, sense.via): effects[sense.via] for sense in senses}
+        classified = self._classified(occurrences)
+        effects = self._model.explain(classified, place)
+        return {
+            self._name_link(occurrences.mentions, sense.via): effects[sense.via]
+            for sense in self._decide(classified)[place].candidates
+        }

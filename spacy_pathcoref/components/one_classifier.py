@@ -1,10 +1,12 @@
 """The `one_classifier` component."""
 
+import numpy as np
 from spacy.tokens import Token
 
+from ..models.protocol import Model
 from ..ones.default import DefaultClassifier
+from ..ones.occurrences import USES, Occurrences, OneDecision
 from ..ones.paper import PaperClassifier
-from ..ones.scene import OneScene, Reading
 from ..records.one_entries import one_entries
 from ..records.storage import Entry
 from .one_component import OneComponent
@@ -14,11 +16,13 @@ class OneClassifier(OneComponent):
     FACTORY = "one_classifier"
     ARCHITECTURES = {model.ARCHITECTURE: model for model in (DefaultClassifier, PaperClassifier)}
     TABLES = ()
+    _model: Model[Occurrences, np.ndarray]
 
-    def _entries(self, scene: OneScene) -> list[dict[int, Entry]]:
-        uses = self._model.classify(scene)
-        return one_entries(scene, uses, list(map(Reading.likeliest, uses)))
+    def _entries(self, occurrences: Occurrences) -> list[dict[int, Entry]]:
+        uses = self._model.predict(occurrences)
+        return one_entries(occurrences, uses, list(map(OneDecision.likeliest, uses)))
 
     def _effects(self, token: Token) -> dict[str, dict[str, float]]:
-        scene, place = self._locate(token)
-        return {} if place is None else self._model.explain(scene, place)
+        occurrences, place = self._locate(token)
+        effects = {} if place is None else self._model.explain(occurrences, place)
+        return {USES[use]: found for use, found in effects.items()}

@@ -8,7 +8,7 @@ from spacy.attrs import ORTH
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Token
 
-from ..ones.scene import OneScene
+from ..ones.occurrences import Occurrences
 from ..records import storage
 from ..records.one_entries import PARTS
 from ..syntax.tokens import Tokens
@@ -23,16 +23,18 @@ def _has_one(doc: Doc) -> bool:
 
 
 class OneComponent(Component):
-    def _entries(self, scene: OneScene) -> list[dict[int, storage.Entry]]:
+    def _entries(self, occurrences: Occurrences) -> list[dict[int, storage.Entry]]:
         raise NotImplementedError
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         _ = self._model  # a bad setting is reported whatever the text
         if chosen := list(filter(_has_one, docs)):
-            for doc, entries in zip(chosen, self._entries(OneScene(Tokens(chosen))), strict=True):
+            for doc, entries in zip(
+                chosen, self._entries(Occurrences(Tokens(chosen))), strict=True
+            ):
                 storage.write(doc, PARTS, entries)
 
-    def _locate(self, token: Token) -> tuple[OneScene, int | None]:
-        scene = OneScene(Tokens([token.doc]))
-        places = np.flatnonzero(scene.ones == scene.tokens.at(0, token.idx)).tolist()
-        return scene, next(iter(places), None)
+    def _locate(self, token: Token) -> tuple[Occurrences, int | None]:
+        occurrences = Occurrences(Tokens([token.doc]))
+        places = np.flatnonzero(occurrences.ones == occurrences.tokens.at(0, token.idx)).tolist()
+        return occurrences, next(iter(places), None)

@@ -9,10 +9,14 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from ..bundles import Bundle
+from ..chains.stage import find_chains
+from ..entities.genders import dictionary_key
 from ..errors import PathcorefError
+from ..models.protocol import Model
 from ..pronouns.default import DefaultModel
+from ..pronouns.discourse import Discourse
+from ..pronouns.links import PronounLinks
 from ..pronouns.paper import PaperModel
-from ..pronouns.scene import Scene, dictionary_key
 from ..records import storage
 from ..records.pronoun_entries import PARTS, PronounEntries
 from ..syntax.lexicon import GENDERS
@@ -27,6 +31,7 @@ class PronounResolver(Component):
     FACTORY = "pronoun_resolver"
     ARCHITECTURES = {model.ARCHITECTURE: model for model in (DefaultModel, PaperModel)}
     TABLES = ("",)
+    _model: Model[Discourse, PronounLinks]
 
     def __init__(
         self, nlp: Language, name: str, *, genders: dict[str, str] | None, **config: Any
@@ -50,8 +55,8 @@ class PronounResolver(Component):
             )
         return super()._stored(exclude)
 
-    def _scene(self, docs: Sequence[Doc]) -> Scene:
-        return Scene(Tokens(docs), self._evidence, self._genders)
+    def _discourse(self, docs: Sequence[Doc]) -> Discourse:
+        return Discourse(Tokens(docs), self._evidence, self._genders)
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         if not self._warned and not all(doc.has_annotation("ENT_IOB") for doc in docs):
@@ -61,23 +66,24 @@ class PronounResolver(Component):
                 "which is a little less accurate. Enable `ner` before it to avoid this.",
                 stacklevel=2,
             )
-        model, scene = self._model, self._scene(docs)
+        model, discourse = self._model, self._discourse(docs)
         entries: list[dict[int, storage.Entry]] = [{} for _ in docs]
-        if len(scene.mentions):
-            links = model.resolve(scene, self.threshold)
-            entries = PronounEntries(
-                scene, links, self.top_n, isinstance(model, DefaultModel)
-            ).by_doc
+        if len(discourse.mentions):
+            links = model.predict(discourse, self.threshold)
+            chains = find_chains(discourse.mentions, discourse.entities, links.links)
+            entries = PronounEntries(discourse, links, chains, self.top_n).by_doc
         for doc, found in zip(docs, entries, strict=True):
             storage.write(doc, PARTS, found)
 
     def _effects(self, token: Token) -> dict[str, dict[str, float]]:
-        scene = self._scene([token.doc])
-        tokens, mentions = scene.tokens, scene.mentions
+        discourse = self._discourse([token.doc])
+        tokens, mentions = discourse.tokens, discourse.mentions
         pronoun = int(mentions.at[tokens.at(0, token.idx)])
-        if pronoun not in scene.pronouns:
+        if pronoun not in discourse.pronouns:
             return {}
-        effects = self._model.explain(scene, pronoun)
-        link = next(link for link in self._model.resolve(scene) if link.pronoun == pronoun)
+        effects = self._model.explain(discourse, int(discourse.pronouns.searchsorted(pronoun)))
+        link = next(
+            link for link in self._model.predict(discourse).links if link.pronoun == pronoun
+        )
         linked = [choice.antecedent for choice in link.candidates[: self.top_n]]
         return {self._name_link(mentions, mention): effects[mention] for mention in linked}

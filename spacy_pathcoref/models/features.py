@@ -20,7 +20,7 @@ class Features:
     symbols: dict[str, np.ndarray] = field(default_factory=dict)
 
     def matrix(self, names: Sequence[str]) -> np.ndarray:
-        columns = _pick(self.numbers, names)
+        columns = pick(self.numbers, names)
         widths = [1 if column.ndim == 1 else column.shape[1] for column in columns]
         rows = np.empty((sum(widths), self.size), dtype=np.float32)
         start = 0
@@ -31,7 +31,7 @@ class Features:
 
     def symbol_matrix(self, names: Sequence[str]) -> np.ndarray:
         rows = np.empty((len(names), self.size), dtype=np.uint64)
-        for row, column in enumerate(_pick(self.symbols, names)):
+        for row, column in enumerate(pick(self.symbols, names)):
             rows[row] = column
         return rows.T
 
@@ -45,7 +45,7 @@ def damped(count: np.ndarray, most: float) -> np.ndarray:
     return np.log1p(np.clip(count, 0, most).astype(np.float32))
 
 
-def _pick(columns: dict[str, np.ndarray], names: Sequence[str]) -> list[np.ndarray]:
+def pick(columns: dict[str, np.ndarray], names: Sequence[str]) -> list[np.ndarray]:
     try:
         return [columns[name] for name in names]
     except KeyError as error:

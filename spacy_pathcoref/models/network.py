@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..syntax.hashing import combine, find, hash_words
-from .features import PARTS, Choices, Features
+from .features import PARTS, Choices, Features, pick
 
 
 class Inputs(NamedTuple):
@@ -55,7 +55,7 @@ class Network:
         return Inputs(features.matrix(layout["numbers"]), find(self.weights["symbols"], keys))
 
     @cached_property
-    def first_layers(self) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def _first_layers(self) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """By part: weights of numbers and of symbols, and bias, with the scaling folded in."""
         layers = {}
         for part in PARTS:
@@ -66,13 +66,28 @@ class Network:
         return layers
 
     def encode(self, part: str, inputs: Inputs) -> np.ndarray:
-        numbers, symbols, bias = self.first_layers[part]
+        numbers, symbols, bias = self._first_layers[part]
         encoded = inputs.numbers @ numbers
         if len(symbols):
             embedded = self.weights["embeddings"].take(inputs.symbols, axis=0)
             encoded += embedded.reshape(len(encoded), len(symbols)) @ symbols
         encoded += bias
         return encoded
+
+    def encode_features(self, part: str, features: Features) -> np.ndarray:
+        return self.encode(part, self.inputs(part, features))
+
+    def pair_layer(self, widths: dict[str, int]) -> tuple[np.ndarray, np.ndarray]:
+        """The weights and bias for rows that have these blocks of columns, in this order.
+
+        A block that the network was not trained on gets zeros.
+        """
+        weights, _, bias = self._first_layers["pairs"]
+        ends = np.cumsum(list(widths.values()))
+        blocks = dict(zip(widths, np.split(np.arange(ends[-1]), ends[:-1]), strict=True))
+        spread = np.zeros((ends[-1], self.width), np.float32)
+        spread[np.concatenate(pick(blocks, self.layout["pairs"]["numbers"]))] = weights
+        return spread, bias
 
     def finish(self, summed: np.ndarray) -> np.ndarray:
         """From the sum of a pair's three encodings to its score."""

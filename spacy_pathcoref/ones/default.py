@@ -1,20 +1,29 @@
 """The default models for "one": a network for its use, and one that ranks its antecedents."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..bundles import Bundle
 from ..models.features import Choices, ranked, softmax
 from ..models.network import Network
+from ..models.protocol import Effects
 from ..models.vectors import Vectors
 from ..syntax import lexicon
 from ..tables.association import Association
 from ..tables.coreference import logit, sigmoid
 from .features import IMPLICIT, OTHER_USE, antecedent_choices, use_features
-from .scene import ANAPHORIC, USES, OneScene, Reading, Sense
+from .occurrences import ANAPHORIC, Classified, Occurrences, OneDecision, Sense
 
 _CHUNK = 500  # "ones" scored at once, which bounds the memory
-_SMALLEST_SHARE = 0.002
-_STEP_TWO_WEIGHT = 0.5
+_SENSES_PASSED_ON = 3
+
+
+class Thresholds(NamedTuple):
+    """A model stores its own. The defaults are those of format version 1, which stored none."""
+
+    possibly_anaphoric: float = 0.002  # under this, no antecedent is looked for
+    step_two_weight: float = 0.5  # the second step's say in whether it is an anaphor
 
 
 class DefaultClassifier:
@@ -24,23 +33,32 @@ class DefaultClassifier:
         self.vectors = Vectors(bundle.arrays)
         self.network = Network.read("uses", bundle.meta, bundle.arrays)
 
-    def _choices(self, scene: OneScene) -> Choices:
-        return Choices.of_options(use_features(scene, self.vectors))
+    def _choices(self, occurrences: Occurrences) -> Choices:
+        return Choices.of_options(use_features(occurrences, self.vectors))
 
-    def classify(self, scene: OneScene) -> np.ndarray:
-        choices = self._choices(scene)
+    def predict(self, occurrences: Occurrences, threshold: float = 0.0) -> np.ndarray:
+        choices = self._choices(occurrences)
         pairs, options = self.network.scores(choices)
         return softmax(pairs, choices.query_of, options)[1]
 
-    def explain(self, scene: OneScene, place: int) -> dict[str, dict[str, float]]:
-        choices = self._choices(scene)
+    def explain(self, occurrences: Occurrences, place: int) -> Effects:
+        choices = self._choices(occurrences)
         scores = self.network.scores(choices)[1][place]
         effects = self.network.effects(choices).items()
         return {
-            USES[use]: {"score": float(scores[use])}
+            int(use): {"score": float(scores[use])}
             | {family: float(options[place, use]) for family, (_, options) in effects}
             for use in np.argsort(-scores)[:2]
         }
+
+
+class SenseScores(NamedTuple):
+    """Probabilities: by pair, and by "one" and option."""
+
+    query_of: np.ndarray
+    candidates: np.ndarray
+    pairs: np.ndarray
+    options: np.ndarray
 
 
 class DefaultResolver:
@@ -49,62 +67,71 @@ class DefaultResolver:
     def __init__(self, bundle: Bundle) -> None:
         self.vectors = Vectors(bundle.arrays)
         self.network = Network.read("antecedents", bundle.meta, bundle.arrays)
+        self.thresholds = Thresholds(**bundle.meta.get("thresholds", {}))
 
-    def resolve(self, scene: OneScene, uses: np.ndarray, association: Association) -> list[Reading]:
+    def scores(self, occurrences: Occurrences, association: Association) -> SenseScores:
+        choices, candidates = antecedent_choices(occurrences, self.vectors, association)
+        pairs, options = self.network.scores(choices)
+        return SenseScores(choices.query_of, candidates, *softmax(pairs, choices.query_of, options))
+
+    def predict(self, classified: Classified, threshold: float = 0.0) -> list[OneDecision]:
         """Step 2 has a say in the use: a fitting noun makes an anaphor likelier."""
-        readings = list(map(Reading.likeliest, uses))
-        possible = np.flatnonzero(uses[:, ANAPHORIC] > _SMALLEST_SHARE)
-        heads, lemmas = scene.mentions.head.tolist(), scene.tokens.lemmas
-        earlier: dict[int, list[Sense]] = {}  # by token, the senses of a "one" if it is an anaphor
+        occurrences, uses, association = classified
+        decisions = list(map(OneDecision.likeliest, uses))
+        possible = np.flatnonzero(uses[:, ANAPHORIC] > self.thresholds.possibly_anaphoric)
+        senses = _Senses(occurrences)
         for start in range(0, len(possible), _CHUNK):
             places = possible[start : start + _CHUNK]
-            choices, candidate = antecedent_choices(scene.of(places), self.vectors, association)
-            pairs, options = self.network.scores(choices)
-            pairs, options = softmax(pairs, choices.query_of, options)
-            order, bounds = ranked(pairs, choices.query_of, len(places))
-            anaphoric = 1 - options[:, OTHER_USE] + 1e-12
-            shares = (pairs / anaphoric[choices.query_of])[order].tolist()
-            candidates, referents = (
-                candidate[order].tolist(),
-                scene.referents[candidate[order]].tolist(),
-            )
-            first_step = logit(uses[places, ANAPHORIC])
-            both = sigmoid(first_step + _STEP_TWO_WEIGHT * (logit(anaphoric) - first_step))
+            scores = self.scores(occurrences.of(places), association)
+            order, bounds = ranked(scores.pairs, scores.query_of, len(places))
+            anaphoric = 1 - scores.options[:, OTHER_USE] + 1e-12
+            shares = (scores.pairs / anaphoric[scores.query_of])[order].tolist()
+            links = list(zip(scores.candidates[order].tolist(), shares, strict=True))
+            implicit = (scores.options[:, IMPLICIT] / anaphoric).tolist()
+            first_step, weight = logit(uses[places, ANAPHORIC]), self.thresholds.step_two_weight
+            both = sigmoid(first_step + weight * (logit(anaphoric) - first_step)).tolist()
             for row, place in enumerate(places.tolist()):
-                by_noun: dict[str, Sense] = {}
-                for pair in range(bounds[row], bounds[row + 1]):
-                    head = heads[referents[pair]]
-                    direct = (
-                        [] if lemmas[head] in lexicon.ONES else [Sense(referents[pair], -1, 1.0)]
-                    )
-                    for mention, _, share in earlier.get(head, direct):
-                        best = by_noun.get(
-                            lemmas[heads[mention]], Sense(mention, candidates[pair], 0.0)
-                        )
-                        by_noun[lemmas[heads[mention]]] = best._replace(
-                            probability=best.probability + share * shares[pair]
-                        )
-                senses = sorted(by_noun.values(), key=lambda sense: -sense.probability)
-                earlier[int(scene.ones[place])] = senses[:3]
-                implicit = options[row, IMPLICIT] / anaphoric[row]
-                readings[place] = _reading(uses[place], float(both[row]), senses, float(implicit))
-        return readings
+                found = senses.gather(place, links[bounds[row] : bounds[row + 1]])
+                decisions[place] = _decide(uses[place], both[row], found, implicit[row])
+        return [decision.held_to(threshold) for decision in decisions]
 
-    def explain(
-        self, scene: OneScene, place: int, association: Association
-    ) -> dict[int, dict[str, float]]:
+    def explain(self, classified: Classified, place: int) -> Effects:
         choices, candidates = antecedent_choices(
-            scene.of(np.array([place])), self.vectors, association
+            classified.occurrences.of(np.array([place])), self.vectors, classified.association
         )
         return dict(zip(candidates.tolist(), self.network.pair_effects(choices), strict=True))
 
 
-def _reading(uses: np.ndarray, anaphoric: float, senses: list[Sense], implicit: float) -> Reading:
+class _Senses:
+    """Adds up a "one"'s links by noun. A link to an earlier "one" passes on that one's senses."""
+
+    def __init__(self, occurrences: Occurrences) -> None:
+        self._occurrences, self._lemmas = occurrences, occurrences.tokens.lemmas
+        self._earlier: dict[int, list[Sense]] = {}  # by token
+
+    def gather(self, place: int, links: list[tuple[int, float]]) -> list[Sense]:
+        heads, by_noun = self._occurrences.mentions.head, dict[str, Sense]()
+        for candidate, probability in links:
+            referent = int(self._occurrences.referents[candidate])
+            head = int(heads[referent])
+            direct = [] if self._lemmas[head] in lexicon.ONES else [Sense(referent, -1, 1.0)]
+            for mention, _, share in self._earlier.get(head, direct):
+                noun = self._lemmas[heads[mention]]
+                best = by_noun.get(noun, Sense(mention, candidate, 0.0))
+                by_noun[noun] = best._replace(probability=best.probability + share * probability)
+        senses = sorted(by_noun.values(), key=lambda sense: -sense.probability)
+        self._earlier[int(self._occurrences.ones[place])] = senses[:_SENSES_PASSED_ON]
+        return senses
+
+
+def _decide(
+    uses: np.ndarray, anaphoric: float, senses: list[Sense], implicit: float
+) -> OneDecision:
     others = np.where(np.arange(len(uses)) == ANAPHORIC, 0, uses + 1e-9)
     rival = (1 - anaphoric) * others.max() / others.sum()
     if rival > anaphoric:
-        return Reading(int(others.argmax()), float(rival))
+        return OneDecision(int(others.argmax()), float(rival))
     senses = [sense._replace(probability=anaphoric * sense.probability) for sense in senses]
     if not senses or senses[0].probability < anaphoric * implicit:
-        return Reading(ANAPHORIC, anaphoric * implicit, -1, senses)
-    return Reading(ANAPHORIC, senses[0].probability, senses[0].mention, senses)
+        return OneDecision(ANAPHORIC, anaphoric * implicit, -1, senses)
+    return OneDecision(ANAPHORIC, senses[0].probability, senses[0].mention, senses)

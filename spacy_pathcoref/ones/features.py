@@ -10,7 +10,7 @@ from ..syntax.mentions import COORDINATION, PRONOUN
 from ..syntax.paths import CATEGORY, Paths
 from ..syntax.tokens import expand_ranges, running_count
 from ..tables.association import Association
-from .scene import OneScene
+from .occurrences import Occurrences
 
 OPTIONS = ("implicit", "other use", "missing")
 IMPLICIT, OTHER_USE, MISSING = range(3)
@@ -19,16 +19,16 @@ _BEFORE, _AFTER = 30, 2
 _AMOD, _DET, _NUMMOD, _SUBJECT, _A = hash_words(["amod", "det", "nummod", "nsubj", "a"])[:, None]
 
 
-def use_features(scene: OneScene, vectors: Vectors) -> Features:
+def use_features(occurrences: Occurrences, vectors: Vectors) -> Features:
     """Mostly the words around it, because the tagger and parser often slip on "one" itself."""
-    tokens, ones = scene.tokens, scene.ones
-    near = {offset: scene.neighbour(offset) for offset in range(-4, 5)}
+    tokens, ones = occurrences.tokens, occurrences.ones
+    near = {offset: occurrences.neighbour(offset) for offset in range(-4, 5)}
     word, tag = (
         {k: column[at] for k, at in near.items()} for column in (tokens.word_hash, tokens.tag)
     )
     head, clause = tokens.head[ones], tokens.clause[ones]
     window = np.stack(
-        [scene.neighbour(offset) for offset in (*range(-14, 0), *range(1, 15))], axis=1
+        [occurrences.neighbour(offset) for offset in (*range(-14, 0), *range(1, 15))], axis=1
     )
     after, before = window[:, 14:], window[:, :14]
     contrast, is_one = tokens.word_in({"other", "another", "others"}), tokens.word_in(lexicon.ONES)
@@ -58,8 +58,8 @@ def use_features(scene: OneScene, vectors: Vectors) -> Features:
         "context.next_capital": tokens.capitalised[near[1]],
         "context.previous_capital": tokens.capitalised[near[-1]],
         "syntax.modal": tokens.child(tokens.tag_in("MD"))[clause] >= 0,
-        "syntax.of_plural": scene.of_plural,
-        "syntax.of_conjoined": tokens.child("conj")[scene.of_object] >= 0,
+        "syntax.of_plural": occurrences.of_plural,
+        "syntax.of_conjoined": tokens.child("conj")[occurrences.of_object] >= 0,
         "syntax.modifies": damped(
             np.where(tokens.dep_in(labels.PREMODIFIER)[ones], head - ones, 0), 4
         ),
@@ -82,19 +82,19 @@ def use_features(scene: OneScene, vectors: Vectors) -> Features:
         "syntax.modifier": tokens.word_hash[tokens.child("amod", last=True)[ones]],
         "syntax.subject": combine(tokens.dep[ones], tokens.tag[tokens.subject[clause]]),
         "syntax.subject_group": combine(tokens.dep[ones], tokens.group[tokens.subject[clause]]),
-        "syntax.of_tag": tokens.tag[scene.of_object],
+        "syntax.of_tag": tokens.tag[occurrences.of_object],
         "syntax.of_determiner": combine(
-            scene.of_plural, tokens.word_hash[tokens.child("det")[scene.of_object]]
+            occurrences.of_plural, tokens.word_hash[tokens.child("det")[occurrences.of_object]]
         ),
         "syntax.entity": tokens.entity[ones],
     }
     return Features(len(ones), numbers, symbols)
 
 
-def find_candidates(scene: OneScene) -> tuple[np.ndarray, np.ndarray]:
+def find_candidates(occurrences: Occurrences) -> tuple[np.ndarray, np.ndarray]:
     """Nouns, earlier "ones", and pronouns whose referent is known."""
-    tokens, mentions, ones = scene.tokens, scene.mentions, scene.ones
-    pool = np.flatnonzero((mentions.kind != COORDINATION) & (scene.referents >= 0))
+    tokens, mentions, ones = occurrences.tokens, occurrences.mentions, occurrences.ones
+    pool = np.flatnonzero((mentions.kind != COORDINATION) & (occurrences.referents >= 0))
     at = mentions.head[pool].searchsorted(ones)
     query_of, row = expand_ranges(
         np.maximum(at - _BEFORE, 0), np.minimum(at + _AFTER + 1, len(pool))
@@ -118,9 +118,9 @@ class Fit:
     """How well each candidate's noun suits what is said of the anaphor."""
 
     def __init__(
-        self, scene: OneScene, one: np.ndarray, noun: np.ndarray, association: Association
+        self, occurrences: Occurrences, one: np.ndarray, noun: np.ndarray, association: Association
     ) -> None:
-        tokens, mentions = scene.tokens, scene.mentions
+        tokens, mentions = occurrences.tokens, occurrences.mentions
         self.noun = tokens.lemma_hash[mentions.head[noun]]
         self.slot, related = (column[one] for column in relations.slots(tokens))
         before = tokens.previous[one]
@@ -134,13 +134,13 @@ class Fit:
 
 
 def antecedent_choices(
-    scene: OneScene, vectors: Vectors, association: Association
+    occurrences: Occurrences, vectors: Vectors, association: Association
 ) -> tuple[Choices, np.ndarray]:
-    tokens, mentions, ones = scene.tokens, scene.mentions, scene.ones
-    query_of, candidate = find_candidates(scene)
+    tokens, mentions, ones = occurrences.tokens, occurrences.mentions, occurrences.ones
+    query_of, candidate = find_candidates(occurrences)
     one, head = ones[query_of], mentions.head[candidate]
-    noun = mentions.head[scene.referents[candidate]]
-    fit = Fit(scene, one, scene.referents[candidate], association)
+    noun = mentions.head[occurrences.referents[candidate]]
+    fit = Fit(occurrences, one, occurrences.referents[candidate], association)
     amod, nummod, prep = (
         tokens.child("amod compound", last=True),
         tokens.child("nummod"),
@@ -248,7 +248,7 @@ def antecedent_choices(
         "syntax.path_shape": paths.by_pair(paths.keys[:, CATEGORY]),
         "words.noun": fit.noun,
     }
-    queries = use_features(scene, vectors)
+    queries = use_features(occurrences, vectors)
     # These would give a masked noun away.
     for name in ("words.0", "tags.0", "syntax.entity"):
         del queries.symbols[name]

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..bundles import Bundle
 from ..models.features import Features
+from ..models.protocol import Effects
 from ..models.tree import Tree
 from ..syntax import labels
 from ..syntax.mentions import COORDINATION
 from ..syntax.tokens import expand_ranges, follow
-from ..tables.association import Association
-from .scene import ANAPHORIC, USES, OneScene, Reading, Sense
+from .occurrences import ANAPHORIC, Classified, Occurrences, OneDecision, Sense
 
 _SENTENCES_BACK = 3
 _MOST_CANDIDATES = 80  # so that a huge sentence stays cheap
@@ -24,9 +24,9 @@ def _cognition_verbs() -> frozenset[str]:
     return frozenset(line for line in lines.splitlines() if not line.startswith("#"))
 
 
-def use_features(scene: OneScene) -> Features:
+def use_features(occurrences: Occurrences) -> Features:
     """The seven of section 4.1. Where a feature does not apply, it is 0."""
-    tokens, ones = scene.tokens, scene.ones
+    tokens, ones = occurrences.tokens, occurrences.ones
     subject, verb = tokens.dep_in(labels.SUBJECT)[ones], tokens.head[ones]
     modifies = tokens.dep_in(labels.PREMODIFIER)[ones] & (tokens.head[ones] > ones)
     host = np.where(modifies, tokens.head[ones], ones)
@@ -35,19 +35,19 @@ def use_features(scene: OneScene) -> Features:
     has_modal = tokens.child(tokens.tag_in("MD"))[verb] >= 0
     symbols = {
         "positionInNP": 2 * has_before + modifies,
-        "isOfPlural": (scene.of_object >= 0) * (1 + scene.of_plural),
+        "isOfPlural": (occurrences.of_object >= 0) * (1 + occurrences.of_plural),
         "W0POS": tokens.tag[ones],
         "isAnimateVerb": subject * (1 + tokens.lemma_in(_cognition_verbs())[verb]),
-        "W-1POS": tokens.tag[scene.neighbour(-1)],
+        "W-1POS": tokens.tag[occurrences.neighbour(-1)],
         "isSubj": subject,
         "isModalVerb": subject * (1 + has_modal),
     }
     return Features(len(ones), {}, symbols)
 
 
-def find_candidates(scene: OneScene) -> tuple[np.ndarray, np.ndarray]:
+def find_candidates(occurrences: Occurrences) -> tuple[np.ndarray, np.ndarray]:
     """The base noun phrases before each "one", the nearest first."""
-    tokens, mentions, ones = scene.tokens, scene.mentions, scene.ones
+    tokens, mentions, ones = occurrences.tokens, occurrences.mentions, occurrences.ones
     last = mentions.head.searchsorted(ones)
     first = np.maximum(
         mentions.sentence.searchsorted(tokens.sentence[ones] - _SENTENCES_BACK),
@@ -61,11 +61,13 @@ def find_candidates(scene: OneScene) -> tuple[np.ndarray, np.ndarray]:
     return query_of[base], candidate[base]
 
 
-def pair_features(scene: OneScene, query_of: np.ndarray, candidate: np.ndarray) -> Features:
+def pair_features(
+    occurrences: Occurrences, query_of: np.ndarray, candidate: np.ndarray
+) -> Features:
     """The five of section 5.2."""
-    tokens = scene.tokens
-    head = scene.mentions.head[candidate]
-    theirs, ours = tokens.preposition[head], tokens.preposition[scene.ones[query_of]]
+    tokens = occurrences.tokens
+    head = occurrences.mentions.head[candidate]
+    theirs, ours = tokens.preposition[head], tokens.preposition[occurrences.ones[query_of]]
     same_word = tokens.word_hash[theirs] == tokens.word_hash[ours]
     relative = tokens.dep_in("relcl")
     top = follow(np.where(relative | (tokens.head < 0), tokens.index, tokens.head))
@@ -85,12 +87,12 @@ class PaperClassifier:
     def __init__(self, bundle: Bundle) -> None:
         self.tree = Tree(bundle)
 
-    def classify(self, scene: OneScene) -> np.ndarray:
-        return self.tree.predict(use_features(scene))[1]
+    def predict(self, occurrences: Occurrences, threshold: float = 0.0) -> np.ndarray:
+        return self.tree.predict(use_features(occurrences))[1]
 
-    def explain(self, scene: OneScene, place: int) -> dict[str, dict[str, float]]:
-        use = int(self.classify(scene)[place].argmax())
-        return {USES[use]: self.tree.effects(use_features(scene), place, use)}
+    def explain(self, occurrences: Occurrences, place: int) -> Effects:
+        use = int(self.predict(occurrences)[place].argmax())
+        return {use: self.tree.effects(use_features(occurrences), place, use)}
 
 
 class PaperResolver:
@@ -100,39 +102,40 @@ class PaperResolver:
         self.tree = Tree(bundle)
         self.precision: dict[str, float] = bundle.meta["precision"]
 
-    def resolve(
-        self, scene: OneScene, uses: np.ndarray, _: Association | None = None
-    ) -> list[Reading]:
+    def predict(self, classified: Classified, threshold: float = 0.0) -> list[OneDecision]:
+        decisions = self.decide(classified.occurrences, classified.uses)
+        return [decision.held_to(threshold) for decision in decisions]
+
+    def decide(self, occurrences: Occurrences, uses: np.ndarray) -> list[OneDecision]:
         """A backward search that stops at the first candidate that the tree accepts."""
-        query_of, candidate = find_candidates(scene)
-        accepted, probabilities = self.tree.predict(pair_features(scene, query_of, candidate))
+        query_of, candidate = find_candidates(occurrences)
+        accepted, probabilities = self.tree.predict(pair_features(occurrences, query_of, candidate))
         bounds = query_of.searchsorted(np.arange(len(uses) + 1)).tolist()
-        readings = []
+        decisions = []
         for place, shares in enumerate(uses):
-            reading = Reading.likeliest(shares)
-            if reading.use == ANAPHORIC:
-                remaining = reading.confidence
+            decision = OneDecision.likeliest(shares)
+            if decision.use == ANAPHORIC:
+                remaining = decision.confidence
                 for pair in bounds[place] + np.flatnonzero(
                     accepted[bounds[place] : bounds[place + 1]]
                 ):
                     # The tree learnt from as many wrong pairs as right ones, so it is too sure.
                     share = remaining * min(probabilities[pair, 1] * self.precision["accepted"], 1)
-                    share = min([share, *(sense.probability for sense in reading.candidates[-1:])])
-                    reading.candidates.append(
+                    share = min([share, *(sense.probability for sense in decision.candidates[-1:])])
+                    decision.candidates.append(
                         Sense(int(candidate[pair]), int(candidate[pair]), float(share))
                     )
                     remaining -= share
                 best = next(
-                    iter(reading.candidates), Sense(-1, -1, remaining * self.precision["none"])
+                    iter(decision.candidates), Sense(-1, -1, remaining * self.precision["none"])
                 )
-                reading.antecedent, reading.confidence = best.mention, best.probability
-            readings.append(reading)
-        return readings
+                decision.antecedent, decision.confidence = best.mention, best.probability
+            decisions.append(decision)
+        return decisions
 
-    def explain(
-        self, scene: OneScene, place: int, _: Association | None = None
-    ) -> dict[int, dict[str, float]]:
-        query_of, candidate = find_candidates(scene)
-        features = pair_features(scene, query_of, candidate)
+    def explain(self, classified: Classified, place: int) -> Effects:
+        occurrences = classified.occurrences
+        query_of, candidate = find_candidates(occurrences)
+        features = pair_features(occurrences, query_of, candidate)
         own = np.flatnonzero(query_of == place).tolist()
         return {int(candidate[pair]): self.tree.effects(features, pair, 1) for pair in own}

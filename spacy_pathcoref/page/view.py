@@ -27,7 +27,7 @@ class ChainView:
 
 
 @dataclass
-class Phrase:
+class MarkedSpan:
     """A mention of a chain, or another span that an anaphor points at."""
 
     start: int
@@ -64,14 +64,14 @@ class View:
 
     def __init__(self, records: Records, *, prefix: str) -> None:
         self._prefix, self._entries = prefix, index_of(records.doc).entries
-        self._phrases: dict[tuple[int, int], Phrase] = {}
+        self._phrases: dict[tuple[int, int], MarkedSpan] = {}
         self.chains = self._chains(records)
         self.anaphors = [*map(self._pronoun, records.pronouns), *map(self._one, records.ones)]
         self.content = nest(records.doc.text, [*self._phrases.values(), *self.anaphors])
 
-    def _phrase(self, span: Span) -> Phrase:
+    def _phrase(self, span: Span) -> MarkedSpan:
         bounds = span.start_char, span.end_char
-        return self._phrases.setdefault(bounds, Phrase(*bounds, key=len(self._phrases)))
+        return self._phrases.setdefault(bounds, MarkedSpan(*bounds, key=len(self._phrases)))
 
     def _chains(self, records: Records) -> list[ChainView]:
         """The largest first."""

@@ -1,13 +1,15 @@
 """The mentions that the default model weighs for a pronoun: few, however long the text."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from ..entities.personhood import POSSIBLY_HUMAN, human_share
 from ..syntax import labels, lexicon
 from ..syntax.mentions import NAME, PRONOUN
 from ..syntax.tokens import expand_ranges
-from .scene import Scene
+from .discourse import Discourse
 
 _NEAREST = 5  # nouns of any gender, because gender is evidence and no veto
 _FITTING = 13
@@ -15,47 +17,65 @@ _PRONOUNS = 4
 _PROMINENT = 5
 _FOLLOWING = 4
 _FARTHEST = 3000  # tokens
+_POSSIBLY_PLURAL, _POSSIBLY_NEUTER, _AGREES_IF_PROMINENT = 0.2, 0.08, 0.35
+
+
+class _Pool(NamedTuple):
+    """Mentions, and how many of them to take on each side of a pronoun."""
+
+    mentions: np.ndarray
+    before: int = 0
+    after: int = 0
 
 
 class CandidateFinder:
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, discourse: Discourse) -> None:
+        self.discourse = discourse
 
     @cached_property
     def fits(self) -> np.ndarray:
         """Shape (4, mentions): the nouns that a pronoun of each class might stand for."""
-        scene, mentions = self.scene, self.scene.mentions
-        tokens, head = scene.tokens, mentions.head
-        gender = np.maximum(scene.gender, scene.entity_gender)
-        human = gender[:, :2].sum(axis=1)
+        discourse, mentions = self.discourse, self.discourse.mentions
+        tokens, head = discourse.tokens, mentions.head
+        gender = np.maximum(discourse.entities.own.gender, discourse.entities.gender)
         name = mentions.kind == NAME
         single = ~mentions.plural | name
-        person = single & ((human > 0.15) | tokens.entity_in("PERSON")[head])
+        person = single & (
+            (human_share(gender) > POSSIBLY_HUMAN) | tokens.entity_in("PERSON")[head]
+        )
         agent = tokens.dep_in(labels.SUBJECT)[head]
         they = (
-            mentions.plural | (gender[:, lexicon.PLUR] > 0.2) | (~name & person) | (agent & ~person)
+            mentions.plural
+            | (gender[:, lexicon.PLUR] > _POSSIBLY_PLURAL)
+            | (~name & person)
+            | (agent & ~person)
         )
-        fits = np.stack([person, person, single & (gender[:, lexicon.NEUT] > 0.08), they])
+        fits = np.stack(
+            [person, person, single & (gender[:, lexicon.NEUT] > _POSSIBLY_NEUTER), they]
+        )
         return fits & (mentions.kind != PRONOUN) & ~tokens.entity_in("DATE TIME")[head]
 
     @cached_property
-    def _pools(self) -> list[list[tuple[np.ndarray, int, int]]]:
-        """By class: sets of mentions, and how many to take from each before and after."""
-        scene, mentions = self.scene, self.scene.mentions
-        tokens, head = scene.tokens, mentions.head
+    def _pools(self) -> list[list[_Pool]]:
+        """By the pronoun's gender."""
+        discourse, mentions = self.discourse, self.discourse.mentions
+        tokens, head = discourse.tokens, mentions.head
         nouns = np.flatnonzero(mentions.kind != PRONOUN)
         subject = tokens.dep_in(labels.SUBJECT)[head]
         pools = []
         for group, fits in enumerate(self.fits):
             salient = subject | ((mentions.kind == NAME) & (group <= lexicon.FEM))
-            prominent = fits & salient & (scene.entity_gender[:, group] > 0.35)
+            prominent = (
+                fits & salient & (discourse.entities.gender[:, group] > _AGREES_IF_PROMINENT)
+            )
+            may_follow = fits & (subject | tokens.dep_in("poss")[head])
             pools.append(
                 [
-                    (nouns, _NEAREST, 0),
-                    (np.flatnonzero(fits), _FITTING, 0),
-                    (np.flatnonzero(mentions.group == group), _PRONOUNS, 0),
-                    (np.flatnonzero(prominent), _PROMINENT, 0),
-                    (np.flatnonzero(fits & (subject | tokens.dep_in("poss")[head])), 0, _FOLLOWING),
+                    _Pool(nouns, before=_NEAREST),
+                    _Pool(np.flatnonzero(fits), before=_FITTING),
+                    _Pool(np.flatnonzero(mentions.group == group), before=_PRONOUNS),
+                    _Pool(np.flatnonzero(prominent), before=_PROMINENT),
+                    _Pool(np.flatnonzero(may_follow), after=_FOLLOWING),
                 ]
             )
         return pools
@@ -63,14 +83,14 @@ class CandidateFinder:
     @cached_property
     def _weather(self) -> np.ndarray:
         """By mention: the "it" of "it is raining", which is too rare in labelled text to learn."""
-        tokens, mentions = self.scene.tokens, self.scene.mentions
+        tokens, mentions = self.discourse.tokens, self.discourse.mentions
         verb = tokens.clause[mentions.head]
         rains = tokens.lemma_in(lexicon.WEATHER_VERBS)[verb] & (tokens.child("dobj prt")[verb] < 0)
         return rains & (mentions.group == lexicon.NEUT) & tokens.dep_in("nsubj")[mentions.head]
 
     def __call__(self, pronouns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's place in `pronouns`, ascending, and its candidate, in text order."""
-        mentions = self.scene.mentions
+        mentions = self.discourse.mentions
         groups = mentions.group[pronouns]
         found = [np.zeros(0, dtype=np.int64)]
         for group in np.unique(groups).tolist():
@@ -89,5 +109,5 @@ class CandidateFinder:
             & (mentions.head[pronoun] - mentions.head[candidate] < _FARTHEST),
             mentions.sentence[candidate] == mentions.sentence[pronoun],
         )
-        keep &= self.scene.allows(pronoun, candidate) & ~self._weather[pronoun]
+        keep &= self.discourse.allows(pronoun, candidate) & ~self._weather[pronoun]
         return place[keep], candidate[keep]

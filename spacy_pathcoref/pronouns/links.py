@@ -1,4 +1,4 @@
-"""What a pronoun model decides. Mentions are numbers, and -1 is none."""
+"""What the pronoun stage gives. Mentions are numbers, and -1 is none."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -20,3 +20,8 @@ class Link:
     entity: int = -1  # its first noun, or for a split plural its first pronoun
     members: list[int] = field(default_factory=list)
     candidates: list[Choice] = field(default_factory=list)
+
+
+class PronounLinks(NamedTuple):
+    links: list[Link]
+    with_prior: bool  # whether the C(p) that the model read includes the language model's prior

@@ -6,16 +6,16 @@ from ..models.features import Features, damped
 from ..syntax import labels, lexicon
 from ..syntax.hashing import combine
 from ..syntax.mentions import COORDINATION, NAME, PRONOUN
-from .cues import Cues
-from .knowledge import Knowledge
-from .scene import Scene
+from .discourse import Discourse
+from .feature_inputs import FeatureInputs
+from .pair_statistics import PairStatistics
 
 PLEONASTIC_CONSTRUCTIONS = ("role.weather", "role.extraposed", "role.cleft")
 
 
-def pronoun_form(scene: Scene, heads: np.ndarray) -> np.ndarray:
+def pronoun_form(discourse: Discourse, heads: np.ndarray) -> np.ndarray:
     """ "He" and "she" are one symbol, so that what is learnt of either serves both."""
-    tokens = scene.tokens
+    tokens = discourse.tokens
     group = np.maximum(tokens.group[heads], lexicon.FEM)
     return combine(
         group,
@@ -25,26 +25,26 @@ def pronoun_form(scene: Scene, heads: np.ndarray) -> np.ndarray:
     )
 
 
-def _place(cues: Cues, mention: np.ndarray) -> Features:
+def _place(inputs: FeatureInputs, mention: np.ndarray) -> Features:
     """Where a pronoun or candidate stands."""
-    tokens, scene = cues.tokens, cues.scene
-    head = cues.mentions.head[mention]
+    tokens, discourse = inputs.tokens, inputs.discourse
+    head = inputs.mentions.head[mention]
     first = tokens.sentence_starts[tokens.sentence[head]]
     clause, parent = tokens.clause[head], tokens.head[tokens.first_conjunct[head]]
     before, after = (
-        tokens.previous[cues.mentions.start[mention]],
-        tokens.next[cues.mentions.end[mention] - 1],
+        tokens.previous[inputs.mentions.start[mention]],
+        tokens.next[inputs.mentions.end[mention] - 1],
     )
-    brackets = cues.counts["brackets"]
+    brackets = inputs.counts.brackets
     numbers = {
-        "role.position": damped(cues.mentions.start[mention] - first, 60),
+        "role.position": damped(inputs.mentions.start[mention] - first, 60),
         "role.main_clause": tokens.head[tokens.first_conjunct[clause]] < 0,
         "role.opens_paragraph": tokens.starts_doc[first] | (tokens.newlines_before[first] > 1),
         "role.in_brackets": brackets[head]
         > brackets[tokens.previous[first]] * ~tokens.starts_doc[first],
         "role.no_verb": ~tokens.tag_in(labels.VERB)[clause],
-        "speech.quoted": scene.speech.quote_of[head] >= 0,
-        "words.slot_vector": cues.vectors[scene.slots[0][mention]],
+        "speech.quoted": discourse.speech.quote_of[head] >= 0,
+        "words.slot_vector": inputs.vectors[discourse.slots.key[mention]],
     }
     symbols = {
         "role.dep": tokens.dep[head],
@@ -52,7 +52,7 @@ def _place(cues: Cues, mention: np.ndarray) -> Features:
             tokens.dep[tokens.first_conjunct[head]], tokens.dep[tokens.governor[head]]
         ),
         "role.clause": combine(tokens.dep[clause], tokens.tag[clause]),
-        "role.clause_marker": tokens.word_hash[cues.children["mark"][clause]],
+        "role.clause_marker": tokens.word_hash[inputs.children.marker[clause]],
         "role.tag_before": tokens.tag[before],
         "role.tag_after": tokens.tag[after],
         "words.parent": tokens.lemma_hash[parent],
@@ -63,14 +63,19 @@ def _place(cues: Cues, mention: np.ndarray) -> Features:
     return Features(len(mention), numbers, symbols)
 
 
-def pronoun_features(cues: Cues, pronouns: np.ndarray) -> Features:
-    tokens, mentions, children, scene = cues.tokens, cues.mentions, cues.children, cues.scene
-    features = _place(cues, pronouns)
+def pronoun_features(inputs: FeatureInputs, pronouns: np.ndarray) -> Features:
+    tokens, mentions, children, discourse = (
+        inputs.tokens,
+        inputs.mentions,
+        inputs.children,
+        inputs.discourse,
+    )
+    features = _place(inputs, pronouns)
     head, group = mentions.head[pronouns], mentions.group[pronouns]
     verb = tokens.clause[head]
-    predicate = children["acomp"][verb]
-    complement = np.where(children["ccomp"][verb] > head, children["ccomp"][verb], -1)
-    of_predicate = np.maximum(children["ccomp"], children["relcl"])[predicate]
+    predicate = children.predicate[verb]
+    complement = np.where(children.complement[verb] > head, children.complement[verb], -1)
+    of_predicate = np.maximum(children.complement, children.relative)[predicate]
     ahead = [tokens.next[head]]
     for _ in range(9):
         ahead.append(tokens.next[ahead[-1]])
@@ -81,7 +86,7 @@ def pronoun_features(cues: Cues, pronouns: np.ndarray) -> Features:
     cue_place = np.where(cue.any(axis=1), cue.argmax(axis=1), -1)
     doc_start = mentions.doc.searchsorted(mentions.doc[pronouns])
     recent = np.maximum(mentions.sentence.searchsorted(mentions.sentence[pronouns] - 1), doc_start)
-    counts, slot = cues.counts, scene.slots[0][pronouns]
+    counts, slot = inputs.counts, discourse.slots.key[pronouns]
     is_it = group == lexicon.NEUT
     linking = tokens.lemma_in(lexicon.LINKING_VERBS)[verb]
     clause_follows = (cue_place >= 0) & ((complement >= 0) | (of_predicate >= 0))
@@ -91,8 +96,8 @@ def pronoun_features(cues: Cues, pronouns: np.ndarray) -> Features:
         return listed[verb] | listed[predicate] | listed[complement]
 
     features.numbers |= {
-        "role.weather": is_it & cues.subject[head] & said_of(lexicon.WEATHER),
-        "role.surroundings": is_it & cues.subject[head] & said_of(lexicon.SURROUNDINGS),
+        "role.weather": is_it & inputs.subject[head] & said_of(lexicon.WEATHER),
+        "role.surroundings": is_it & inputs.subject[head] & said_of(lexicon.SURROUNDINGS),
         "role.linking_verb": linking,
         "role.extraposed": is_it
         & clause_follows
@@ -105,24 +110,22 @@ def pronoun_features(cues: Cues, pronouns: np.ndarray) -> Features:
         "role.words_left": damped(tokens.sentence_starts[tokens.sentence[head] + 1] - head, 20),
         "gender.feminine": group == lexicon.FEM,
         "distance.into_text": damped(pronouns - doc_start, 40),
-        "salience.persons_nearby": damped(
-            counts["persons"][pronouns] - counts["persons"][recent], 6
-        ),
+        "salience.persons_nearby": damped(counts.persons[pronouns] - counts.persons[recent], 6),
         "salience.agreeing_nearby": damped(
-            counts["agreeing"][group, pronouns] - counts["agreeing"][group, recent], 10
+            counts.agreeing[group, pronouns] - counts.agreeing[group, recent], 10
         ),
         "salience.agreeing_so_far": damped(
-            counts["agreeing"][group, pronouns] - counts["agreeing"][group, doc_start], 6
+            counts.agreeing[group, pronouns] - counts.agreeing[group, doc_start], 6
         ),
         "salience.pronouns_nearby": damped(
-            counts["pronouns"][group, pronouns] - counts["pronouns"][group, recent], 6
+            counts.pronouns[group, pronouns] - counts.pronouns[group, recent], 6
         ),
-        "mi.pronoun_in_own_slot": scene.evidence.association.mi(slot, tokens.node_hash[head]),
-        "forward.next_noun": _next_noun_agreement(cues, pronouns),
-        "words.predicate_vector": cues.vectors[tokens.node_hash[predicate]],
+        "mi.pronoun_in_own_slot": discourse.tables.association.mi(slot, tokens.node_hash[head]),
+        "forward.next_noun": _next_noun_agreement(inputs, pronouns),
+        "words.predicate_vector": inputs.vectors[tokens.node_hash[predicate]],
     }
     features.symbols |= {
-        "role.form": pronoun_form(scene, head),
+        "role.form": pronoun_form(discourse, head),
         "role.predicate": combine(tokens.tag[predicate], tokens.dep[predicate]),
         "role.complement": combine(
             tokens.dep[complement], tokens.word_hash[tokens.left_edge[complement]]
@@ -141,39 +144,44 @@ def pronoun_features(cues: Cues, pronouns: np.ndarray) -> Features:
     return features
 
 
-def _next_noun_agreement(cues: Cues, pronouns: np.ndarray) -> np.ndarray:
+def _next_noun_agreement(inputs: FeatureInputs, pronouns: np.ndarray) -> np.ndarray:
     """How often the forward path to the next noun joined agreeing terminals."""
-    following = np.minimum(pronouns + 1, len(cues.mentions) - 1)
-    knowledge = Knowledge(cues.scene, pronouns, following)
-    counts = knowledge.path_counts
+    following = np.minimum(pronouns + 1, len(inputs.mentions) - 1)
+    statistics = PairStatistics(inputs.discourse, pronouns, following)
+    counts = statistics.path_counts
     shares = (counts.same - counts.chance) / (counts.total + 4)
-    return knowledge.paths.by_pair(shares)
+    return statistics.paths.by_pair(shares)
 
 
-def candidate_features(cues: Cues, items: np.ndarray) -> Features:
-    tokens, mentions, children, scene = cues.tokens, cues.mentions, cues.children, cues.scene
-    features = _place(cues, items)
-    head, kind, history = mentions.head[items], mentions.kind[items], scene.history
-    gender, determiner = scene.entity_gender[items], mentions.determiner[items]
+def candidate_features(inputs: FeatureInputs, items: np.ndarray) -> Features:
+    tokens, mentions, children, discourse = (
+        inputs.tokens,
+        inputs.mentions,
+        inputs.children,
+        inputs.discourse,
+    )
+    features = _place(inputs, items)
+    head, kind, history = mentions.head[items], mentions.kind[items], inputs.entities.history
+    gender, determiner = inputs.entities.gender[items], mentions.determiner[items]
     is_pronoun = kind == PRONOUN
     features.numbers |= {
-        "gender.human": gender[:, :2].sum(axis=1),
+        "gender.human": inputs.entities.human[items],
         "gender.neuter": gender[:, lexicon.NEUT],
         "gender.plural": gender[:, lexicon.PLUR],
-        "gender.counts": damped(scene.gender_counts[items], 50),
+        "gender.counts": damped(inputs.entities.own.counts[items], 50),
         "noun.plural": mentions.plural[items],
         "noun.length": damped(mentions.end[items] - mentions.start[items], 12),
         "noun.name_length": damped(mentions.base_end[items] - mentions.name_start[items], 5),
-        "noun.has_relative": children["relcl"][head] >= 0,
-        "noun.has_apposition": children["appos"][head] >= 0,
-        "noun.has_conjunct": (children["conj"][head] >= 0) & (kind != COORDINATION),
+        "noun.has_relative": children.relative[head] >= 0,
+        "noun.has_apposition": children.apposition[head] >= 0,
+        "noun.has_conjunct": (children.conjunct[head] >= 0) & (kind != COORDINATION),
         "noun.named_entity": history.named[items],
         "salience.mentions": damped(history.earlier[items], 20),
         "salience.subjects": damped(history.earlier_subjects[items], 10),
         "salience.just_before": damped(history.just_before[items], 10),
         "salience.first_named": damped(history.opens_text[items], 8),
         "salience.just_after": damped(history.just_after[items], 10),
-        "words.vector": cues.vectors[tokens.node_hash[head]] * ~is_pronoun[:, None],
+        "words.vector": inputs.vectors[tokens.node_hash[head]] * ~is_pronoun[:, None],
     }
     features.symbols |= {
         "noun.kind": combine(kind, tokens.tag[head]),
@@ -183,9 +191,9 @@ def candidate_features(cues: Cues, items: np.ndarray) -> Features:
             tokens.tag[determiner].astype(np.uint64),
             tokens.word_hash[determiner],
         ),
-        "noun.preposition": tokens.word_hash[children["prep"][head]],
+        "noun.preposition": tokens.word_hash[children.preposition[head]],
         "words.head": np.where(
-            is_pronoun, pronoun_form(scene, head), tokens.lemma_hash[head] * (kind != NAME)
+            is_pronoun, pronoun_form(discourse, head), tokens.lemma_hash[head] * (kind != NAME)
         ),
     }
     return features

@@ -7,12 +7,14 @@ from ..syntax import lexicon
 from ..syntax.mentions import PRONOUN
 from ..syntax.paths import CATEGORY, EXACT
 from ..tables.coreference import logit
-from .cues import Cues
-from .knowledge import Knowledge
+from .feature_inputs import FeatureInputs
+from .pair_statistics import PairStatistics
 
 
-def distances(cues: Cues, pronoun: np.ndarray, candidate: np.ndarray) -> dict[str, np.ndarray]:
-    tokens, mentions, counts = cues.tokens, cues.mentions, cues.counts
+def distances(
+    inputs: FeatureInputs, pronoun: np.ndarray, candidate: np.ndarray
+) -> dict[str, np.ndarray]:
+    tokens, mentions, counts = inputs.tokens, inputs.mentions, inputs.counts
     here, there, group = (
         mentions.head[pronoun],
         mentions.head[candidate],
@@ -20,11 +22,11 @@ def distances(cues: Cues, pronoun: np.ndarray, candidate: np.ndarray) -> dict[st
     )
     sentences = mentions.sentence[pronoun] - mentions.sentence[candidate]
     low, high = np.minimum(candidate, pronoun) + 1, np.maximum(candidate, pronoun)
-    stride = counts["agreeing"].shape[1]
+    stride = counts.agreeing.shape[1]
     low_in_group, high_in_group = group * stride + low, group * stride + high
 
-    def between(name: str) -> np.ndarray:
-        flat = counts[name].ravel()
+    def between(by_gender: np.ndarray) -> np.ndarray:
+        flat = by_gender.ravel()
         return damped(flat[high_in_group] - flat[low_in_group], 15)
 
     return {
@@ -36,25 +38,27 @@ def distances(cues: Cues, pronoun: np.ndarray, candidate: np.ndarray) -> dict[st
         "distance.previous_sentence": sentences == 1,
         "distance.paragraphs": damped(tokens.paragraph[here] - tokens.paragraph[there], 3),
         "distance.mentions": damped(high - low, 100),
-        "distance.subjects": damped(counts["subjects"][high] - counts["subjects"][low], 15),
-        "distance.commas": damped(np.abs(counts["commas"][here] - counts["commas"][there]), 4),
-        "distance.agreeing": between("agreeing"),
-        "distance.agreeing_subjects": between("agreeing_subjects"),
-        "distance.pronouns": between("pronouns"),
-        "salience.named_since": cues.scene.history.next[candidate] < pronoun,
+        "distance.subjects": damped(counts.subjects[high] - counts.subjects[low], 15),
+        "distance.commas": damped(np.abs(counts.commas[here] - counts.commas[there]), 4),
+        "distance.agreeing": between(counts.agreeing),
+        "distance.agreeing_subjects": between(counts.agreeing_subjects),
+        "distance.pronouns": between(counts.pronouns),
+        "salience.named_since": inputs.entities.history.next[candidate] < pronoun,
     }
 
 
-def syntax(cues: Cues, pronoun: np.ndarray, candidate: np.ndarray) -> dict[str, np.ndarray]:
-    tokens, mentions, scene = cues.tokens, cues.mentions, cues.scene
+def syntax(
+    inputs: FeatureInputs, pronoun: np.ndarray, candidate: np.ndarray
+) -> dict[str, np.ndarray]:
+    tokens, mentions, discourse = inputs.tokens, inputs.mentions, inputs.discourse
     here, there = mentions.head[pronoun], mentions.head[candidate]
     clause = tokens.clause[here]
     higher = tokens.clause[clause]
     subject, sentence = tokens.subject[clause], tokens.sentence[here]
-    entity = np.append(scene.entity, -1)
-    own, speech = entity[candidate], scene.speech
+    entity = np.append(inputs.entities.of_mention, -1)
+    own, speech = entity[candidate], discourse.speech
     parent, governor = tokens.head[there], tokens.governor[there]
-    again = scene.history.named_after(candidate, here)
+    again = inputs.entities.history.named_after(candidate, here)
     again = np.where((again < 0) | (again == candidate), -1, mentions.head[again])
 
     def covers(top: np.ndarray, token: np.ndarray) -> np.ndarray:
@@ -64,9 +68,9 @@ def syntax(cues: Cues, pronoun: np.ndarray, candidate: np.ndarray) -> dict[str, 
         "syntax.subject": there == subject,
         "syntax.names_subject": (own == entity[mentions.widest_at[subject]]) & (subject != here),
         "syntax.higher_subject": there == tokens.subject[higher],
-        "syntax.higher_object": there == cues.children["dobj"][higher],
-        "syntax.names_object": own == entity[mentions.at[cues.children["dobj"][clause]]],
-        "syntax.main_subject": there == tokens.subject[cues.root[tokens.sentence[there]]],
+        "syntax.higher_object": there == inputs.children.object[higher],
+        "syntax.names_object": own == entity[mentions.at[inputs.children.object[clause]]],
+        "syntax.main_subject": there == tokens.subject[inputs.root[tokens.sentence[there]]],
         "syntax.same_clause": tokens.clause[there] == clause,
         "syntax.same_governor": governor == tokens.governor[here],
         "syntax.contains_pronoun": covers(there, here),
@@ -75,7 +79,7 @@ def syntax(cues: Cues, pronoun: np.ndarray, candidate: np.ndarray) -> dict[str, 
         "syntax.parallel_role": tokens.dep[here] == tokens.dep[there],
         "syntax.parallel_parent": tokens.lemma_hash[tokens.governor[here]]
         == tokens.lemma_hash[governor],
-        "syntax.parallel_slot": scene.slots[0][pronoun] == scene.slots[0][candidate],
+        "syntax.parallel_slot": discourse.slots.key[pronoun] == discourse.slots.key[candidate],
         "syntax.parallel_verb": (
             tokens.lemma_hash[clause] == tokens.lemma_hash[tokens.clause[there]]
         )
@@ -85,9 +89,9 @@ def syntax(cues: Cues, pronoun: np.ndarray, candidate: np.ndarray) -> dict[str, 
         & (tokens.group[subject] == tokens.group[here]),
         "syntax.named_again_in_sentence": tokens.sentence[again] == sentence,
         "syntax.named_again_in_clause": (tokens.clause[again] == clause) & (again >= 0),
-        "syntax.named_again_as_subject": cues.subject[again]
+        "syntax.named_again_as_subject": inputs.subject[again]
         & (tokens.sentence[again] - sentence < 2),
-        "syntax.same_as_predicate": tokens.lemma_hash[cues.children["acomp"][clause]]
+        "syntax.same_as_predicate": tokens.lemma_hash[inputs.children.predicate[clause]]
         == tokens.lemma_hash[there],
         "speech.same_utterance": speech.utterance_of[here] == speech.utterance_of[there],
         "speech.speaker": own == entity[speech.speaker_of[here]],
@@ -96,35 +100,37 @@ def syntax(cues: Cues, pronoun: np.ndarray, candidate: np.ndarray) -> dict[str, 
     }
 
 
-def agreement(cues: Cues, knowledge: Knowledge, query_of: np.ndarray) -> dict[str, np.ndarray]:
-    scene, candidate = cues.scene, knowledge.candidate
-    group = cues.mentions.group[knowledge.pronoun]
-    entity = scene.entity_gender[candidate, group]
+def agreement(
+    inputs: FeatureInputs, statistics: PairStatistics, query_of: np.ndarray
+) -> dict[str, np.ndarray]:
+    candidate = statistics.candidate
+    group = inputs.mentions.group[statistics.pronoun]
+    entity = inputs.entities.gender[candidate, group]
     personal = group <= lexicon.FEM
-    opposite = scene.entity_gender[candidate, 1 - np.minimum(group, 1)] * personal
-    head = cues.mentions.head[candidate]
+    opposite = inputs.entities.gender[candidate, 1 - np.minimum(group, 1)] * personal
+    head = inputs.mentions.head[candidate]
     male, female = (
-        cues.tokens.lemma_in(nouns)[head] for nouns in (lexicon.MALE_NOUNS, lexicon.FEMALE_NOUNS)
+        inputs.tokens.lemma_in(nouns)[head] for nouns in (lexicon.MALE_NOUNS, lexicon.FEMALE_NOUNS)
     )
-    is_noun = cues.mentions.kind[candidate] != PRONOUN
+    is_noun = inputs.mentions.kind[candidate] != PRONOUN
     best = np.zeros(query_of.max(initial=0) + 1)
-    np.maximum.at(best, query_of, entity * is_noun * (candidate < knowledge.pronoun))
+    np.maximum.at(best, query_of, entity * is_noun * (candidate < statistics.pronoun))
     return {
-        "gender.mention": knowledge.gender,
+        "gender.mention": statistics.gender,
         "gender.entity": entity,
         "gender.log_entity": np.log(np.maximum(entity, 0.003)),
         "gender.opposite": opposite,
         "gender.below_best": (best[query_of] - entity) * is_noun,
         "gender.contradicted": personal & np.where(group == lexicon.MASC, female, male),
-        "gender.number_agrees": cues.mentions.plural[candidate] == (group == lexicon.PLUR),
+        "gender.number_agrees": inputs.mentions.plural[candidate] == (group == lexicon.PLUR),
     }
 
 
 def add_paths(
-    cues: Cues, pairs: Features, queries: Features, knowledge: Knowledge, query_of: np.ndarray
+    pairs: Features, queries: Features, statistics: PairStatistics, query_of: np.ndarray
 ) -> None:
-    paths, counts = knowledge.paths, knowledge.path_counts
-    prior = knowledge.language_model
+    paths, counts = statistics.paths, statistics.path_counts
+    prior = statistics.language_model
     log_odds = logit(counts.estimates(prior)).clip(-5, 5)
     by_path = np.hstack([log_odds, damped(counts.total, 1000)]).astype(np.float32)
     backward = ~paths.forward

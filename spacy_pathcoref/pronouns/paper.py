@@ -4,23 +4,25 @@ import numpy as np
 
 from ..bundles import Bundle
 from ..models.features import Features, ranked, softmax
+from ..models.protocol import Effects
 from ..syntax import labels, lexicon
 from ..syntax.hashing import combine
 from ..syntax.mentions import COMMON, COORDINATION, NAME, PRONOUN
 from ..syntax.paths import CATEGORY, EXACT
 from ..syntax.tokens import expand_ranges, running_count
-from .knowledge import Knowledge
-from .links import Choice, Link
-from .scene import Scene
+from .discourse import Discourse
+from .links import Choice, Link, PronounLinks
+from .pair_statistics import PairStatistics
 
 _MOST_CANDIDATES = 60  # so that a huge sentence stays cheap
 _COREFERENT, _NON_COREFERENT = 0.6, 0.1
 _MIN_PAIRS = 10
+_PLURAL_FLOOR = 0.9  # of a plural noun's agreement with "they", whatever the table says
 
 
-def find_candidates(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
+def find_candidates(discourse: Discourse) -> tuple[np.ndarray, np.ndarray]:
     """The earlier mentions of this sentence and the one before that pass the hard filters."""
-    tokens, mentions, pronouns = scene.tokens, scene.mentions, scene.pronouns
+    tokens, mentions, pronouns = discourse.tokens, discourse.mentions, discourse.pronouns
     first = np.maximum(
         mentions.sentence.searchsorted(mentions.sentence[pronouns] - 1),
         mentions.doc.searchsorted(mentions.doc[pronouns]),
@@ -42,16 +44,16 @@ def find_candidates(scene: Scene) -> tuple[np.ndarray, np.ndarray]:
     distant = tokens.reflexive[here] & (mentions.sentence[candidate] != mentions.sentence[pronoun])
     dated = tokens.entity_in("DATE TIME")[there]
     keep = ~(other_pronoun | plural_noun | other_sex | own_subject | distant | dated)
-    keep &= scene.allows(pronoun, candidate)
+    keep &= discourse.allows(pronoun, candidate)
     return query_of[keep], candidate[keep]
 
 
-def paper_features(scene: Scene, query_of: np.ndarray, candidate: np.ndarray) -> Features:
-    tokens, mentions = scene.tokens, scene.mentions
-    pronoun = scene.pronouns[query_of]
+def paper_features(discourse: Discourse, query_of: np.ndarray, candidate: np.ndarray) -> Features:
+    tokens, mentions = discourse.tokens, discourse.mentions
+    pronoun = discourse.pronouns[query_of]
     here, there, kind = mentions.head[pronoun], mentions.head[candidate], mentions.kind[candidate]
-    knowledge = Knowledge(scene, pronoun, candidate)
-    counts = knowledge.path_counts
+    statistics = PairStatistics(discourse, pronoun, candidate)
+    counts = statistics.path_counts
     coreference, seen = counts.estimates(), counts.total[:, CATEGORY] >= _MIN_PAIRS
     _, word, frequency = np.unique(
         combine(mentions.doc, tokens.lemma_hash[mentions.head]),
@@ -66,8 +68,8 @@ def paper_features(scene: Scene, query_of: np.ndarray, candidate: np.ndarray) ->
     they = mentions.group[pronoun] == lexicon.PLUR
     gender = np.where(
         they & mentions.plural[candidate] & (kind != NAME),
-        np.maximum(knowledge.gender, 0.9),
-        knowledge.gender,
+        np.maximum(statistics.gender, _PLURAL_FLOOR),
+        statistics.gender,
     )
     quotes = running_count(tokens.word_in(lexicon.DOUBLE_QUOTES))
     numbers = {
@@ -106,13 +108,13 @@ def paper_features(scene: Scene, query_of: np.ndarray, candidate: np.ndarray) ->
         & ((there == tokens.subject[clause]) | (there == tokens.head[here])),
         "gender.probability": gender * (kind != PRONOUN),
         "gender.log_probability": np.log(np.maximum(gender, 0.01)),
-        "mi.noun_in_pronoun_slot": knowledge.noun_in_pronoun_slot,
-        "mi.pronoun_in_noun_slot": knowledge.pronoun_in_noun_slot,
-        "path.coreferent": knowledge.paths.by_pair(seen & (coreference[:, EXACT] >= _COREFERENT)),
-        "path.non_coreferent": knowledge.paths.by_pair(
+        "mi.noun_in_pronoun_slot": statistics.noun_in_pronoun_slot,
+        "mi.pronoun_in_noun_slot": statistics.pronoun_in_noun_slot,
+        "path.coreferent": statistics.paths.by_pair(seen & (coreference[:, EXACT] >= _COREFERENT)),
+        "path.non_coreferent": statistics.paths.by_pair(
             seen & (coreference[:, EXACT] <= _NON_COREFERENT)
         ),
-        "path.non_coreferent_category": knowledge.paths.by_pair(
+        "path.non_coreferent_category": statistics.paths.by_pair(
             seen & (coreference[:, CATEGORY] <= _NON_COREFERENT)
         ),
     }
@@ -127,22 +129,22 @@ class PaperModel:
         self.weights, self.bias = bundle.arrays["weights"], bundle.meta["bias"]
         self.calibration: dict[str, float] = bundle.meta["calibration"]
 
-    def margins(self, scene: Scene) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def margins(self, discourse: Discourse) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """By pair: the pronoun's place, the candidate and the signed distance from the plane."""
-        query_of, candidate = find_candidates(scene)
-        matrix = paper_features(scene, query_of, candidate).matrix(self.names)
+        query_of, candidate = find_candidates(discourse)
+        matrix = paper_features(discourse, query_of, candidate).matrix(self.names)
         return query_of, candidate, matrix @ self.weights + self.bias
 
-    def resolve(self, scene: Scene, threshold: float = 0.0) -> list[Link]:
+    def predict(self, discourse: Discourse, threshold: float = 0.0) -> PronounLinks:
         """The largest margin wins, even a negative one."""
-        query_of, candidate, margins = self.margins(scene)
-        none = np.full((len(scene.pronouns), 1), self.calibration["none"])
+        query_of, candidate, margins = self.margins(discourse)
+        none = np.full((len(discourse.pronouns), 1), self.calibration["none"])
         shares, _ = softmax(self.calibration["sharpness"] * margins, query_of, none)
-        order, bounds = ranked(margins, query_of, len(scene.pronouns))
+        order, bounds = ranked(margins, query_of, len(discourse.pronouns))
         pairs = list(zip(candidate[order].tolist(), shares[order].tolist(), strict=True))
-        entity = scene.entity.tolist()
+        entity = discourse.entities.of_mention.tolist()
         links: dict[int, Link] = {}
-        for place, pronoun in enumerate(scene.pronouns.tolist()):
+        for place, pronoun in enumerate(discourse.pronouns.tolist()):
             choices: dict[int, Choice] = {}
             for mention, share in pairs[bounds[place] : bounds[place + 1]]:
                 through = links.get(mention)
@@ -152,13 +154,15 @@ class PaperModel:
                 certainty = through.confidence if through and referent >= 0 else 1.0
                 choices[key] = first._replace(probability=first.probability + share * certainty)
             links[pronoun] = _link(pronoun, choices, threshold)
-        return list(links.values())
+        return PronounLinks(list(links.values()), with_prior=False)
 
-    def explain(self, scene: Scene, pronoun: int) -> dict[int, dict[str, float]]:
+    def explain(self, discourse: Discourse, place: int) -> Effects:
         """By candidate: its margin, and the terms that add up to it."""
-        query_of, candidate = find_candidates(scene)
-        own = scene.pronouns[query_of] == pronoun
-        terms = paper_features(scene, query_of, candidate).matrix(self.names)[own] * self.weights
+        query_of, candidate = find_candidates(discourse)
+        own = query_of == place
+        terms = (
+            paper_features(discourse, query_of, candidate).matrix(self.names)[own] * self.weights
+        )
         return {
             mention: {"margin": sum(row) + self.bias, "bias": self.bias}
             | {name: term for name, term in zip(self.names, row, strict=True) if term}

@@ -1,11 +1,11 @@
-"""From the readings of "one" to the entries stored on each Doc, and back."""
+"""From the decisions of "one" to the entries stored on each Doc, and back."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..ones.features import Fit
-from ..ones.scene import USES, OneScene, Reading
+from ..ones.occurrences import USES, Occurrences, OneDecision
 from ..syntax.tokens import Tokens
 from ..tables.association import Association
 from .storage import Entry, stored_part
@@ -22,20 +22,21 @@ def _stored(tokens: Tokens, part: str, at: np.ndarray) -> list[Entry | None]:
     ]
 
 
-def stored_uses(scene: OneScene) -> np.ndarray | None:
+def stored_uses(occurrences: Occurrences) -> np.ndarray | None:
     """The classifier's probabilities, or None if it has not seen every "one"."""
     rows = [
-        dict(entry["uses"]) if entry else None for entry in _stored(scene.tokens, "one", scene.ones)
+        dict(entry["uses"]) if entry else None
+        for entry in _stored(occurrences.tokens, "one", occurrences.ones)
     ]
     if None in rows:
         return None
     return np.array([[row.get(use, 0.0) for use in USES] for row in rows if row is not None])
 
 
-def read_referents(scene: OneScene) -> None:
-    """Tell the scene what `pronoun_resolver` found, if it ran."""
-    tokens, mentions = scene.tokens, scene.mentions
-    pronouns = np.flatnonzero((mentions.group >= 0) & (mentions.group < 4))
+def read_referents(occurrences: Occurrences) -> None:
+    """Tell the occurrences what `pronoun_resolver` found, if it ran."""
+    tokens, mentions = occurrences.tokens, occurrences.mentions
+    pronouns = np.flatnonzero(mentions.third_person)
     heads = mentions.head[pronouns]
     starts, ends = (
         tokens.char_start[mentions.start].tolist(),
@@ -46,22 +47,24 @@ def read_referents(scene: OneScene) -> None:
         if entry and entry["referent"]:
             start = starts[pronoun] + entry["referent"][0]
             referent = by_place.get((start, start + len(entry["referent"][1])), -1)
-            scene.referents[pronoun] = (
+            occurrences.referents[pronoun] = (
                 referent if mentions.doc[referent] == mentions.doc[pronoun] else -1
             )
 
 
 def one_entries(
-    scene: OneScene,
+    occurrences: Occurrences,
     uses: np.ndarray,
-    readings: Sequence[Reading],
+    decisions: Sequence[OneDecision],
     association: Association | None = None,
 ) -> list[dict[int, Entry]]:
     """By Doc and character offset. The evidence for candidates needs the `association`."""
-    tokens = scene.tokens
+    tokens = occurrences.tokens
     by_doc: list[dict[int, Entry]] = [{} for _ in tokens.docs]
-    evidence = iter(_evidence(scene, readings, association) if association else ())
-    for one, shares, reading in zip(scene.ones.tolist(), uses.tolist(), readings, strict=True):
+    evidence = iter(_evidence(occurrences, decisions, association) if association else ())
+    for one, shares, decision in zip(
+        occurrences.ones.tolist(), uses.tolist(), decisions, strict=True
+    ):
         origin = int(tokens.char_start[one])
 
         def pointer(first: int, last: int, origin: int = origin) -> list[object]:
@@ -69,13 +72,15 @@ def one_entries(
             return [start - origin, tokens.text[start : tokens.char_end[last]]]
 
         def phrase(mention: int) -> list[object]:
-            return pointer(scene.mentions.start[mention], scene.mentions.end[mention] - 1)
+            return pointer(
+                occurrences.mentions.start[mention], occurrences.mentions.end[mention] - 1
+            )
 
         ranked_uses = sorted(zip(USES, shares, strict=True), key=lambda pair: -pair[1])
         entry: Entry = {
             "text": pointer(one, one)[1],
-            "use": USES[reading.use],
-            "confidence": min(reading.confidence, 1.0),
+            "use": USES[decision.use],
+            "confidence": min(decision.confidence, 1.0),
             "uses": list(map(list, ranked_uses)),
             "candidates": [
                 {
@@ -83,29 +88,29 @@ def one_entries(
                     "probability": sense.probability,
                     "evidence": next(evidence),
                 }
-                for sense in reading.candidates
+                for sense in decision.candidates
             ],
         }
-        if reading.antecedent >= 0:
-            head = scene.mentions.head[reading.antecedent]
-            entry |= {"antecedent": phrase(reading.antecedent), "head": pointer(head, head)}
+        if decision.antecedent >= 0:
+            head = occurrences.mentions.head[decision.antecedent]
+            entry |= {"antecedent": phrase(decision.antecedent), "head": pointer(head, head)}
         by_doc[tokens.doc[one]][origin - int(tokens.doc_offsets[tokens.doc[one]])] = {"one": entry}
     return by_doc
 
 
 def _evidence(
-    scene: OneScene, readings: Sequence[Reading], association: Association
+    occurrences: Occurrences, decisions: Sequence[OneDecision], association: Association
 ) -> list[Entry]:
     rows = [
         (one, s.mention, s.via)
-        for one, r in zip(scene.ones, readings, strict=True)
+        for one, r in zip(occurrences.ones, decisions, strict=True)
         for s in r.candidates
     ]
     if not rows:
         return []
-    tokens, mentions = scene.tokens, scene.mentions
+    tokens, mentions = occurrences.tokens, occurrences.mentions
     one, noun, via = np.array(rows).T
-    fit = Fit(scene, one, noun, association)
+    fit = Fit(occurrences, one, noun, association)
     columns = {
         "sentences": np.abs(tokens.sentence[one] - mentions.sentence[via]),
         "tokens": np.abs(one - mentions.head[via]),

@@ -3,8 +3,8 @@
 from spacy.tokens import Span, Token
 
 from ..syntax import labels, lexicon
+from .context import RewritingContext
 from .neighbours import after, before
-from .overview import Overview
 
 _NAMED = frozenset(labels.NAMED.split())
 
@@ -30,7 +30,7 @@ def is_shouted(token: Token) -> bool:
     )
 
 
-def plain_spelling(token: Token, overview: Overview) -> str:
+def plain_spelling(token: Token, context: RewritingContext) -> str:
     """The token as it would be spelt in the middle of an ordinary sentence."""
     text = token.text
     first = text.split()[0] if text.strip() else text  # a merged token has several words
@@ -43,17 +43,17 @@ def plain_spelling(token: Token, overview: Overview) -> str:
     if small in lexicon.PHRASE_OPENERS or small in lexicon.PHRASE_BREAKS or small == "and":
         common = not (small in lexicon.INDEFINITE and token.ent_type_ == "WORK_OF_ART")
     elif shouted:
-        common = small in overview.inner_words
+        common = small in context.inner_words
     elif token.tag_ == "NNS" and not _continues_name(token):
         # The entity recogniser takes a lone "Farmers" for a firm.
-        common = small in overview.inner_words or first not in overview.inner_words
+        common = small in context.inner_words or first not in context.inner_words
     elif is_proper(token):
         # A tagger takes many a first word for a name, so look at how the text spells it elsewhere.
-        elsewhere = small in overview.inner_words and first not in overview.inner_words
-        role = first not in overview.inner_words and _precedes_full_name(token)
+        elsewhere = small in context.inner_words and first not in context.inner_words
+        role = first not in context.inner_words and _precedes_full_name(token)
         common = (elsewhere or role) and not token.ent_type_ and small not in lexicon.TITLES
     else:
-        common = small in overview.inner_words or first not in overview.inner_words
+        common = small in context.inner_words or first not in context.inner_words
     return text.replace(first, small, 1) if common else text
 
 

@@ -7,19 +7,19 @@ from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from ..syntax.inflection import change_number, indefinite_article
 from .capitals import in_case_of, is_proper, plain_spelling
+from .context import RewritingContext
 from .edits import Replacement, replace_tokens
 from .neighbours import after, before, child, following, is_hyphenated, lower, tag, touches
-from .overview import Overview
 
 _MODIFIERS = ("det", "amod", "poss", "compound", "nmod")
 _LONGEST_COMPOUND = 3
 
 
-def one_edit(record: One, overview: Overview) -> Replacement | None:
+def one_edit(record: One, context: RewritingContext) -> Replacement | None:
     one, head = record.token, record.head
     if record.use != "anaphoric" or head is None or is_hyphenated(one) or _is_partitive(one):
         return None
-    if (noun := _noun(head, one, overview)) is None:
+    if (noun := _noun(head, one, context)) is None:
         return None
     first, previous = one, before(one)
     if previous is not None and previous.lower_ == "a":  # "such a one"
@@ -64,7 +64,7 @@ def _counts(one: Token, head: Token) -> bool:
     return one.dep_ in ("nsubj", "nsubjpass", "appos") or child(head, "nummod") is not None
 
 
-def _noun(head: Token, one: Token, overview: Overview) -> str | None:
+def _noun(head: Token, one: Token, context: RewritingContext) -> str | None:
     """The head in the anaphor's number, with the words that belong to its sense."""
     if not head.tag_.startswith("NN") or head.ent_type_ == "PERSON" or " " in head.text:
         return None
@@ -72,7 +72,7 @@ def _noun(head: Token, one: Token, overview: Overview) -> str | None:
         return None
     if lower(after(head)) == "-" and touches(head, after(head)):  # "mother-in-law"
         return None
-    noun: str | None = plain_spelling(head, overview)
+    noun: str | None = plain_spelling(head, context)
     previous = before(head)
     if is_proper(head) and previous is not None and is_proper(previous) and previous.tag_ != "DT":
         # "Tower Bridge" is a bridge, but nothing says that a "Ford Fiesta" is a fiesta.
@@ -85,7 +85,7 @@ def _noun(head: Token, one: Token, overview: Overview) -> str | None:
     if noun is None:
         return None
     modifiers = head.doc[_sense_start(head, one) : head.i]
-    return "".join(plain_spelling(t, overview) + t.whitespace_ for t in modifiers) + noun
+    return "".join(plain_spelling(t, context) + t.whitespace_ for t in modifiers) + noun
 
 
 def _sense_start(head: Token, one: Token) -> int:

@@ -7,10 +7,10 @@ from spacy.tokens import Span, Token
 from ..records.storage import index_of
 from ..records.views import One, Pronoun, Records, record_of
 from ..syntax import lexicon
+from .context import context_of
 from .edits import Replacement
 from .names import name_edit, says_as_much
 from .ones import one_edit
-from .overview import overview_of
 from .phrases import Phrase, Wording
 from .pronouns import can_be_replaced, pronoun_edits
 from .referents import referents_of
@@ -32,7 +32,7 @@ class _Rewriter:
     def __init__(self, passage: Span, minimal: bool, names: bool) -> None:
         self._passage, self._minimal, self._names = passage, minimal, names
         self._doc = passage.doc
-        self._overview = overview_of(passage.doc)
+        self._context = context_of(passage.doc)
         self._edits: list[Replacement] = []
         self._edited: set[int] = set()  # characters
         self._named: set[Entity] = set()
@@ -56,7 +56,7 @@ class _Rewriter:
         """By their first token, the outer ones first. Only the options need them."""
         found = defaultdict(list)
         if self._minimal or self._names:
-            for start, end, chain in reversed(self._overview.mentions(self._passage)):
+            for start, end, chain in reversed(self._context.mentions(self._passage)):
                 span = self._doc.char_span(start, end)
                 if span is not None and not _is_pronoun(span):
                     found[span.start].append((span, chain))
@@ -66,7 +66,7 @@ class _Rewriter:
         if chain in self._named or mention.start_char in self._edited:
             return
         self._named.add(chain)
-        main = self._overview.main(self._doc, chain) if self._names else None
+        main = self._context.main(self._doc, chain) if self._names else None
         if main is None or says_as_much(mention, main):
             return
         phrase = self._wording(mention[0]).of_span(main)
@@ -87,7 +87,7 @@ class _Rewriter:
         if not can_be_replaced(record) or (self._minimal and self._is_clear(record)):
             return None
         phrase = self._wording(record.token).of_pronoun(record)
-        edits = pronoun_edits(record, phrase, self._overview) if phrase else []
+        edits = pronoun_edits(record, phrase, self._context) if phrase else []
         return (phrase, edits) if phrase and edits else None
 
     def _visit_one(self, record: One) -> None:
@@ -96,7 +96,7 @@ class _Rewriter:
         noun = head.lemma_ or head.lower_
         if self._minimal and (self._holds(head.i, head.i + 1) or noun in self._nouns):
             return
-        if (edit := one_edit(record, self._overview)) and self._accept([edit]):
+        if (edit := one_edit(record, self._context)) and self._accept([edit]):
             self._nouns.add(noun)
 
     def _is_clear(self, record: Pronoun) -> bool:
@@ -111,16 +111,16 @@ class _Rewriter:
         )
 
     def _wording(self, place: Token) -> Wording:
-        return Wording(place, self._overview, self._preferred)
+        return Wording(place, self._context, self._preferred)
 
     def _preferred(self, referent: Span) -> Span:
-        chain = self._overview.chain(referent)
+        chain = self._context.chain(referent)
         if not self._names or chain is None or chain in self._named:
             return referent
-        return self._overview.main(self._doc, chain) or referent
+        return self._context.main(self._doc, chain) or referent
 
     def _entity(self, span: Span) -> Entity:
-        chain = self._overview.chain(span)
+        chain = self._context.chain(span)
         return (span.start, span.end) if chain is None else chain
 
     def _note(self, phrase: Phrase) -> None:
@@ -129,7 +129,7 @@ class _Rewriter:
             self._named.add(self._entity(span))
             self._nouns.add(span.root.lemma_)
             if phrase.joined:
-                self._named.update(chain for _, _, chain in self._overview.mentions(span))
+                self._named.update(chain for _, _, chain in self._context.mentions(span))
 
     def _holds(self, start: int, end: int) -> bool:
         return self._passage.start <= start and end <= self._passage.end

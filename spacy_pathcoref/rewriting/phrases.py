@@ -11,10 +11,10 @@ from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from ..syntax.inflection import definite_start
 from .capitals import is_proper, plain_spelling
+from .context import NARRATION, RewritingContext
 from .edits import Replacement, apply_replacements, replace_tokens
 from .neighbours import child
 from .ones import one_edit
-from .overview import NARRATION, Overview
 from .referents import can_be_copied, conjuncts, is_bound, referents_of
 from .slots import is_possessive, needs_pronoun
 
@@ -48,8 +48,10 @@ class Phrase:
 class Wording:
     """Phrases for one place in the text. `prefer` may pick another mention of an entity."""
 
-    def __init__(self, place: Token, overview: Overview, prefer: Callable[[Span], Span]) -> None:
-        self._place, self._overview, self._prefer = place, overview, prefer
+    def __init__(
+        self, place: Token, context: RewritingContext, prefer: Callable[[Span], Span]
+    ) -> None:
+        self._place, self._context, self._prefer = place, context, prefer
 
     def of_pronoun(self, record: Pronoun, depth: int = 0) -> Phrase | None:
         token, referents = record.token, referents_of(record)
@@ -82,7 +84,7 @@ class Wording:
         spellings = [
             replace_tokens(token, token, spelling, 1.0)
             for token in span
-            if (spelling := plain_spelling(token, self._overview)) != token.text
+            if (spelling := plain_spelling(token, self._context)) != token.text
             and (token.i == span.start or token.is_upper)
         ]
         edits = _without_overlaps(articles + edits + spellings)
@@ -122,7 +124,7 @@ class Wording:
 
     def _begins_name(self, token: Token) -> bool:
         """As in "One Direction" and "3M"."""
-        capital = plain_spelling(token, self._overview)[0].isupper()
+        capital = plain_spelling(token, self._context)[0].isupper()
         return not token.is_upper and capital or (token.like_num and is_proper(token))
 
     def _inner_edits(self, span: Span, depth: int) -> tuple[list[Replacement], list[Span]] | None:
@@ -131,7 +133,7 @@ class Wording:
         sources: list[Span] = []
         for token in span:
             record = record_of(token)
-            if isinstance(record, One) and (edit := one_edit(record, self._overview)):
+            if isinstance(record, One) and (edit := one_edit(record, self._context)):
                 edits.append(edit)
             group = _person(token)
             if group is None:
@@ -152,21 +154,21 @@ class Wording:
             phrase = self.of_pronoun(pronoun, depth + 1)
             if phrase is None or (possessive and not phrase.can_possess):
                 return None
-            text = phrase.possessive(self._overview.apostrophe) if possessive else phrase.text
+            text = phrase.possessive(self._context.apostrophe) if possessive else phrase.text
             edits.append(replace_tokens(token, token, text, 1.0))
             sources += phrase.sources
         return edits, sources
 
     def _has_same_speaker(self, token: Token, record: Pronoun | None) -> bool:
-        overview = self._overview
-        quotation = overview.quotation(token)
-        if quotation != overview.quotation(self._place):
+        context = self._context
+        quotation = context.quotation(token)
+        if quotation != context.quotation(self._place):
             return False
         if quotation != NARRATION or record is None:
             return True
         # A speaker without quotation marks is one of a transcript's, who take a line each.
         start, end = sorted((token.idx, self._place.idx))
-        return end - start < _LONGEST_TURN and "\n" not in overview.text[start:end]
+        return end - start < _LONGEST_TURN and "\n" not in context.text[start:end]
 
 
 def _person(token: Token) -> int | None:
@@ -196,7 +198,7 @@ def _has_determiner(span: Span) -> bool:
 def _lacks_article(span: Span, head: Token, person: bool) -> bool:
     """Headlines leave it out, and "the king and queen" share one."""
     of = head.head
-    if of.lower_ == "of" and of.head.lower_ in words.AMOUNTS:  # "hundreds of people"
+    if of.lower_ == "of" and of.head.lower_ in lexicon.AMOUNTS:  # "hundreds of people"
         return head.tag_ == "NNS" and not _has_determiner(span)
     if head.tag_ != "NN" or is_proper(head) or _has_determiner(span):
         return False

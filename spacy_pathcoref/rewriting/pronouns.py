@@ -7,9 +7,9 @@ from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from ..syntax.inflection import definite_start
 from .capitals import in_case_of, is_proper
+from .context import RewritingContext
 from .edits import Replacement, replace_tokens
 from .neighbours import after, before, child, lower, tag
-from .overview import Overview
 from .phrases import Phrase
 from .referents import referents_of
 from .slots import insists_on_plural, is_possessive, needs_pronoun, partitive_word
@@ -44,7 +44,7 @@ def _is_predicate(pronoun: Token, referent: Span) -> bool:
     return same_name or referent.start <= predicate.i < referent.end
 
 
-def pronoun_edits(record: Pronoun, phrase: Phrase, overview: Overview) -> list[Replacement]:
+def pronoun_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) -> list[Replacement]:
     """The pronoun's edit, then those of its verbs. Empty if the phrase does not fit."""
     token, confidence = record.token, record.confidence
     group = lexicon.GROUP_OF[token.lower_]
@@ -52,7 +52,7 @@ def pronoun_edits(record: Pronoun, phrase: Phrase, overview: Overview) -> list[R
     plural = was_plural if phrase.plural is None else phrase.plural
     if (plural and group in (lexicon.MASC, lexicon.FEM)) or not _fits(token, phrase, plural):
         return []
-    text = phrase.possessive(overview.apostrophe) if is_possessive(token) else phrase.text
+    text = phrase.possessive(context.apostrophe) if is_possessive(token) else phrase.text
     if phrase.bare and partitive_word(token) is not None:
         text = f"the {text}"
     last = token

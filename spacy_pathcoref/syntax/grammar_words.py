@@ -26,7 +26,6 @@ NON_REFERRING = lexicon.BINDERS | word_set(
 )
 # These bind a pronoun only in their own sentence: "Most drivers think they are careful".
 WEAK_BINDERS = word_set("most many")
-AMOUNTS = word_set("lot lots number couple dozens scores hundreds thousands millions plenty")
 MEASURES = word_set("% percent cent")
 
 # Clitics are spelt without their apostrophe. "'s" and "'d" depend on the verb after them.

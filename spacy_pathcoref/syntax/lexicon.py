@@ -56,7 +56,9 @@ BINDERS = word_set(
     "anything everything whoever whichever whatever which what"
 )
 PLURAL_QUANTIFIERS = word_set("those both many several few some most all others none")
-AMOUNTS = word_set("dozens scores hundreds thousands millions billions lots lot couple number")
+AMOUNTS = word_set(
+    "dozens scores hundreds thousands millions billions lots lot couple number plenty"
+)
 DEMONSTRATIVES = word_set("this that these")
 PHRASE_OPENERS = DEFINITE | INDEFINITE | word_set("my your his her its our their each every no")
 PHRASE_BREAKS = word_set("of in on at for from with to who that which by")

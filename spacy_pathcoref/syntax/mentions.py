@@ -46,6 +46,7 @@ class Mentions:
         self.end = np.concatenate([group_end[grouped], end[simple]])[order]
         self.base_end = name_end[self.head]
         self.group = np.where(self.kind == PRONOUN, tokens.group[self.head], -1)
+        self.third_person = (self.group >= 0) & (self.group <= lexicon.PLUR)
         self.doc = tokens.doc[self.head]
         self.sentence = tokens.sentence[self.head]
         self.index = np.arange(len(self.head))

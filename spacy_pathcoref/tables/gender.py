@@ -28,8 +28,11 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 _ASIDE = re.compile(r"(?:[(;]|,\s(?!.*\band\b)).*", re.DOTALL)
 
 
-class Phrase(NamedTuple):
-    """In lower case. `first` is empty unless it is a name of several words besides its titles."""
+class Headword(NamedTuple):
+    """A noun or name as the table knows it, in lower case.
+
+    `first` is empty unless it is a name of several words besides its titles.
+    """
 
     whole: str
     first: str
@@ -51,17 +54,17 @@ def name_words(name: str) -> tuple[str, list[str]]:
     return title, words[start:]
 
 
-def read_phrase(text: str, is_name: bool) -> Phrase:
+def read_headword(text: str, is_name: bool) -> Headword:
     if not is_name:
         word = text.lower()
-        return Phrase(word, "", word, "", False)
+        return Headword(word, "", word, "", False)
     title, words = name_words(text)
     whole = " ".join(words)
     if len(words) == 1:
-        return Phrase(f"{title} {whole}".lstrip(), "", whole, title, True)
+        return Headword(f"{title} {whole}".lstrip(), "", whole, title, True)
     # "Bank of Leeds" is a bank.
     last = words[words.index("of", 1) - 1] if "of" in words[1:] else words[-1]
-    return Phrase(whole, words[0], last, title, True)
+    return Headword(whole, words[0], last, title, True)
 
 
 def head_of(text: str) -> tuple[str, bool, bool]:
@@ -79,7 +82,7 @@ def head_of(text: str) -> tuple[str, bool, bool]:
     return " ".join(words[start:]), True, joined
 
 
-def phrase_keys(phrases: list[Phrase]) -> np.ndarray:
+def phrase_keys(phrases: list[Headword]) -> np.ndarray:
     """The keys that a phrase is counted under: whole, first word, last word; 0 for none."""
     is_name = np.array([phrase.is_name for phrase in phrases], dtype=bool)
     several = np.array([bool(phrase.first) for phrase in phrases], dtype=bool)
@@ -110,10 +113,10 @@ class Gender:
     def _as_first_names(self, words: list[str]) -> np.ndarray:
         return spelling.spelling_gender(self.weights, words, np.full(len(words), spelling.FIRST))
 
-    def counts(self, phrases: list[Phrase]) -> np.ndarray:
+    def counts(self, phrases: list[Headword]) -> np.ndarray:
         return self.table[phrase_keys(phrases)[:, 0]]
 
-    def estimate(self, phrases: list[Phrase]) -> tuple[np.ndarray, np.ndarray]:
+    def estimate(self, phrases: list[Headword]) -> tuple[np.ndarray, np.ndarray]:
         """Probabilities, shape (phrases, 4), and the number of counts behind each."""
         is_name = np.array([phrase.is_name for phrase in phrases], dtype=bool)[:, None]
         several = np.array([bool(phrase.first) for phrase in phrases], dtype=bool)

@@ -19,7 +19,7 @@ from ..syntax.tokens import Tokens
 from .association import Association
 from .coreference import PathCounts, prior_keys
 from .counts import CountTable
-from .gender import Gender, add_one, head_of, read_phrase
+from .gender import Gender, add_one, head_of, read_headword
 
 PRIORS = "prior."
 NO_WORD = hash_words([""])
@@ -35,7 +35,7 @@ class PathEntry:
     coreference: float
 
 
-class Evidence:
+class TableLookup:
     """Look-ups a batch at a time, for the features."""
 
     def __init__(self, bundle: Bundle) -> None:
@@ -67,7 +67,7 @@ class Tables:
     """Path coreference, gender and mutual information, as `load_tables` returns them."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._evidence = Evidence(bundle)
+        self._evidence = TableLookup(bundle)
 
     @property
     def meta(self) -> dict[str, Any]:
@@ -81,9 +81,9 @@ class Tables:
         """
         gender = self._evidence.gender
         head, is_name, joined = head_of(phrase)
-        readings = [read_phrase(head, is_name)]
+        readings = [read_headword(head, is_name)]
         if phrase.islower():  # a name typed without its capitals
-            readings.append(read_phrase(phrase, True))
+            readings.append(read_headword(phrase, True))
         counts = gender.counts(readings)
         best = int(counts.sum(axis=1).argmax())
         group = lexicon.GROUP_OF.get(phrase.strip().lower(), lexicon.SPEAKER)

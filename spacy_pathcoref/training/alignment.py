@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..corpora.labels import LabelledText, MentionLabel
-from ..pronouns.link_features import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT
-from ..pronouns.scene import Scene
+from ..pronouns.discourse import Discourse
+from ..pronouns.link_scores import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT
 from ..syntax.mentions import COORDINATION, NAME, PRONOUN
 from .dataset import RIGHT, UNKNOWN, WRONG
 
@@ -25,10 +25,10 @@ class Gold:
     """A batch's labels by mention. `skipped` gets the pronoun labels that fit no pronoun."""
 
     def __init__(
-        self, scene: Scene, texts: Sequence[LabelledText], skipped: list[str] | None = None
+        self, discourse: Discourse, texts: Sequence[LabelledText], skipped: list[str] | None = None
     ) -> None:
-        self.scene = scene
-        n_mentions = len(scene.mentions)
+        self.discourse = discourse
+        n_mentions = len(discourse.mentions)
         self.chain = np.full(n_mentions, _NO_CHAIN)
         self.labelled = np.zeros(n_mentions, dtype=bool)  # pronouns whose answer is known
         self.options = np.zeros((n_mentions, len(OPTIONS)), dtype=bool)
@@ -43,7 +43,7 @@ class Gold:
         return self._chains.setdefault((doc, chain), len(self._chains))
 
     def _align(self, doc: int, text: LabelledText) -> None:
-        tokens, mentions = self.scene.tokens, self.scene.mentions
+        tokens, mentions = self.discourse.tokens, self.discourse.mentions
         first, last = mentions.doc.searchsorted([doc, doc + 1]).tolist()
         offset = tokens.doc_offsets[doc]
         heads = (tokens.char_start[mentions.head[first:last]] - offset).tolist()
@@ -66,7 +66,7 @@ class Gold:
             if self.chain[group] == self.chain[group + 1] != _NO_CHAIN:
                 self.chain[group + (fits[group] >= fits[group + 1])] = _NO_CHAIN
 
-        pronoun_at = {heads[m - first]: m for m in range(first, last) if 0 <= mentions.group[m] < 4}
+        pronoun_at = {heads[m - first]: m for m in range(first, last) if mentions.third_person[m]}
         for start, chain, kind in [(p.start, p.chain, p.kind) for p in text.pronouns] + [
             (c.pronoun[0], "name True", "name") for c in text.choices
         ]:
@@ -79,7 +79,7 @@ class Gold:
             self.options[pronoun, _RIGHT_OPTIONS.get(kind, [])] = True
 
     def _headed_like(self, label: MentionLabel, inside: range, offset: int) -> list[int]:
-        tokens, mentions = self.scene.tokens, self.scene.mentions
+        tokens, mentions = self.discourse.tokens, self.discourse.mentions
         heads = {mention: mentions.head[mention] for mention in inside}
         starts = {mention: tokens.char_start[head] - offset for mention, head in heads.items()}
         marked = [m for m in inside if any(start <= starts[m] < end for start, end in label.heads)]
@@ -96,7 +96,7 @@ class Gold:
 
     def _spread_over_entities(self) -> None:
         """Corpora that mark one antecedent leave the same name elsewhere unmarked."""
-        entity, mentions = self.scene.entity, self.scene.mentions
+        entity, mentions = self.discourse.entities.of_mention, self.discourse.mentions
         marked = np.flatnonzero((self.chain != _NO_CHAIN) & (mentions.kind != PRONOUN))
         votes = Counter(zip(entity[marked].tolist(), self.chain[marked].tolist(), strict=True))
         by_entity = np.full(len(entity), _NO_CHAIN)
@@ -106,7 +106,7 @@ class Gold:
 
     def of_pairs(self, pronoun: np.ndarray, mention: np.ndarray) -> np.ndarray:
         """Whether each mention stands for what its pronoun does."""
-        kind = self.scene.mentions.kind[mention]
+        kind = self.discourse.mentions.kind[mention]
         wanted, own = self.chain[pronoun], self.chain[mention]
         linked = wanted != _NO_CHAIN
         implied = linked & (self.implied[mention] == wanted)

@@ -11,7 +11,8 @@ from ..models.network import Inputs, Network, symbol_names
 from ..syntax.hashing import combine, find
 from ..syntax.tokens import expand_ranges
 
-# A choice's label. An unknown one takes no part in the softmax.
+# A choice's label.
+# An unknown one takes no part in the softmax; of several right ones, any will do.
 WRONG, RIGHT, UNKNOWN = 0, 1, -1
 
 
@@ -21,6 +22,7 @@ class Labelled(NamedTuple):
     option_labels: np.ndarray  # shape (queries, options)
     weights: np.ndarray  # by query
     groups: np.ndarray  # by query: its text, so that folds do not split one
+    soft: bool = False  # the labels are the very probabilities to learn, as a teacher gives them
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Dataset:
     option_labels: np.ndarray
     weights: np.ndarray
     groups: np.ndarray
+    soft: np.ndarray  # by query
 
     @staticmethod
     def pack(
@@ -45,7 +48,7 @@ class Dataset:
         parts: dict[str, list[Inputs]] = {part: [] for part in PARTS}
         columns = []
         n_queries = n_items = 0
-        for choices, *labels in batches:
+        for choices, *labels, soft in batches:
             layout = layout or {
                 part: {
                     kind: [name for name in getattr(getattr(choices, part), kind) if keep(name)]
@@ -63,7 +66,8 @@ class Dataset:
                         np.ascontiguousarray(keys),
                     )
                 )
-            columns.append((choices.query_of + n_queries, choices.item_of + n_items, *labels))
+            places = choices.query_of + n_queries, choices.item_of + n_items
+            columns.append((*places, *labels, np.full(choices.queries.size, soft)))
             n_queries += choices.queries.size
             n_items += choices.items.size
         assert layout is not None, "a dataset needs at least one batch"
@@ -78,9 +82,9 @@ class Dataset:
     @property
     def answerable(self) -> np.ndarray:
         """The queries that have a right choice."""
-        right = np.bincount(self.query_of, self.pair_labels == RIGHT, len(self)) > 0
+        right = np.bincount(self.query_of, self.pair_labels > WRONG, len(self)) > 0
         return np.flatnonzero(
-            (right | (self.option_labels == RIGHT).any(axis=1)) & (self.weights > 0)
+            (right | (self.option_labels > WRONG).any(axis=1)) & (self.weights > 0)
         )
 
     def indexed(self, symbols: np.ndarray) -> "Dataset":
@@ -97,7 +101,9 @@ class Dataset:
             part: Inputs(*(matrix.take(rows[part], axis=0) for matrix in inputs))
             for part, inputs in self.parts.items()
         }
-        by_query = (column[queries] for column in (self.option_labels, self.weights, self.groups))
+        by_query = (
+            column[queries] for column in (self.option_labels, self.weights, self.groups, self.soft)
+        )
         return Dataset(self.layout, parts, query_of, item_of, self.pair_labels[pairs], *by_query)
 
     def scores(self, network: Network, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -111,12 +117,19 @@ class Dataset:
         return pair_scores, option_scores
 
     def probabilities(
-        self, pairs: np.ndarray, options: np.ndarray, only_right: bool = False
+        self, pairs: np.ndarray, options: np.ndarray, least: float = WRONG
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The softmax over the choices whose label is known, or over the right ones."""
-        least = RIGHT if only_right else WRONG
+        """The softmax over the choices that have at least this label."""
         return softmax(
             np.where(self.pair_labels >= least, pairs, -np.inf),
             self.query_of,
             np.where(self.option_labels >= least, options, -np.inf),
+        )
+
+    def targets(self, pairs: np.ndarray, options: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Soft labels as they are; else the right choices, shared out by their scores."""
+        right_pairs, right_options = self.probabilities(pairs, options, RIGHT)
+        return (
+            np.where(self.soft[self.query_of], np.maximum(self.pair_labels, 0), right_pairs),
+            np.where(self.soft[:, None], np.maximum(self.option_labels, 0), right_options),
         )

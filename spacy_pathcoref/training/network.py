@@ -1,4 +1,4 @@
-"""Fits a Network by maximising the total probability of each query's right choices."""
+"""Fits a Network to each query's right choices, or to a teacher's probabilities."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -28,7 +28,7 @@ def fit_network(
     """Adam with a falling rate. `start` is a network to go on from, with the data's layout."""
     random = np.random.default_rng(seed)
     queries = data.answerable if queries is None else np.intersect1d(queries, data.answerable)
-    weights = _initial(data, settings, random) if start is None else dict(start.weights)
+    weights = initial_weights(data, settings, random) if start is None else dict(start.weights)
     data = data.indexed(weights["symbols"])
     learned = [name for name in weights if not name.endswith(("symbols", "mean", "scale"))]
     flat = np.concatenate([weights[name].ravel() for name in learned])
@@ -47,7 +47,7 @@ def fit_network(
             random.permutation(len(blocks)), min(n_batches, len(blocks))
         )
         batch = data.select(np.concatenate([blocks[block] for block in batches.pop()]))
-        gradients = _gradients(weights, batch, settings, random)
+        gradients = loss_gradients(weights, batch, settings, random)
         rate = settings["learning_rate"] * min(step / 30, 1, 1.5 * (1.01 - step / n_steps))
         flat *= 1 - rate * settings["weight_decay"]
         gradient = np.concatenate([gradients[name].ravel() for name in learned])
@@ -59,7 +59,9 @@ def fit_network(
     return Network(data.layout, weights)
 
 
-def _initial(data: Dataset, settings: Mapping[str, Any], random: np.random.Generator) -> Weights:
+def initial_weights(
+    data: Dataset, settings: Mapping[str, Any], random: np.random.Generator
+) -> Weights:
     def noise(n_in: int, *rest: int, size: float = 1.0) -> np.ndarray:
         return (random.standard_normal((n_in, *rest)) * size / np.sqrt(max(n_in, 1))).astype(
             np.float32
@@ -104,9 +106,10 @@ def _sum_rows(rows: np.ndarray, target: np.ndarray, n_targets: int) -> np.ndarra
     return sparse.csc_matrix((ones, target, np.arange(len(target) + 1)), shape=shape) @ rows
 
 
-def _gradients(
+def loss_gradients(
     weights: Weights, batch: Dataset, settings: Mapping[str, Any], random: np.random.Generator
 ) -> Weights:
+    """Of the weighted mean cross-entropy."""
     table, width = weights["embeddings"], len(weights["hidden"])
     inputs, rows, encoded, kept = {}, {}, {}, {}
     for part, (numbers, symbols) in batch.parts.items():
@@ -129,7 +132,7 @@ def _gradients(
     for_options = relu(encoded["queries"][:, width:])
     scores = second @ weights["out"], for_options @ weights["options"] + weights["options_bias"]
 
-    given, wanted = batch.probabilities(*scores), batch.probabilities(*scores, only_right=True)
+    given, wanted = batch.probabilities(*scores), batch.targets(*scores)
     importance = batch.weights / len(batch)
     d_pairs = ((given[0] - wanted[0]) * importance[batch.query_of]).astype(np.float32)
     d_options = ((given[1] - wanted[1]) * importance[:, None]).astype(np.float32)

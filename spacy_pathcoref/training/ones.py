@@ -12,13 +12,13 @@ from ..models.network import family_of
 from ..models.vectors import Vectors
 from ..ones import features, paper
 from ..ones.default import DefaultClassifier, DefaultResolver
-from ..ones.scene import ANAPHORIC, USES, OneScene
+from ..ones.occurrences import ANAPHORIC, USES, Occurrences
 from ..pronouns.default import DefaultModel
-from ..pronouns.scene import Scene
+from ..pronouns.discourse import Discourse
 from ..settings import Settings
 from ..syntax import lexicon
 from ..syntax.tokens import Tokens
-from ..tables.lookup import Evidence
+from ..tables.lookup import TableLookup
 from .dataset import RIGHT, UNKNOWN, WRONG, Dataset, Labelled
 from .examples import Parsed, in_batches, require_enough
 from .network import fit_network
@@ -32,9 +32,9 @@ _WITH_PRONOUNS = 0.7  # the share of texts that are read as if `pronoun_resolver
 
 
 class OneGold(NamedTuple):
-    """The scene has only the labelled "ones"."""
+    """The occurrences has only the labelled "ones"."""
 
-    scene: OneScene
+    occurrences: Occurrences
     uses: np.ndarray  # -1 for a masked noun
     heads: np.ndarray  # each antecedent's head token, or -1
 
@@ -51,11 +51,11 @@ class OneGold(NamedTuple):
                 head = tokens.at(doc, label.antecedent[1] - 1) if label.antecedent else -1
                 rows.append((token, -1 if label.use == MASKED else USES.index(label.use), head))
         ones, uses, heads = np.array(rows, dtype=np.int64).reshape(-1, 3).T
-        return OneGold(OneScene(tokens, ones), uses, heads)
+        return OneGold(Occurrences(tokens, ones), uses, heads)
 
     def gives_sense(self, query_of: np.ndarray, mention: np.ndarray) -> np.ndarray:
         """Any phrase with the marked head noun gives the same sense."""
-        lemma, head = self.scene.tokens.lemma_hash, self.scene.mentions.head[mention]
+        lemma, head = self.occurrences.tokens.lemma_hash, self.occurrences.mentions.head[mention]
         return (
             (mention >= 0)
             & (self.heads[query_of] >= 0)
@@ -73,7 +73,7 @@ def _labelled_only(examples: Sequence[Parsed]) -> list[Parsed]:
 
 def fit_paper_classifier(gold: OneGold, settings: Settings) -> Bundle:
     tree = fit_tree(
-        paper.use_features(gold.scene),
+        paper.use_features(gold.occurrences),
         gold.uses,
         len(USES),
         settings["paper_ones"],
@@ -84,10 +84,10 @@ def fit_paper_classifier(gold: OneGold, settings: Settings) -> Bundle:
 
 def fit_paper_resolver(gold: OneGold, settings: Settings) -> Bundle:
     """Negatives come from between antecedent and anaphor, as many as there are positives."""
-    seed, scene = settings["training"]["seed"], gold.scene
-    query_of, candidate = paper.find_candidates(scene)
-    all_pairs = paper.pair_features(scene, query_of, candidate)
-    marked, mentions = gold.heads[query_of], scene.mentions
+    seed, occurrences = settings["training"]["seed"], gold.occurrences
+    query_of, candidate = paper.find_candidates(occurrences)
+    all_pairs = paper.pair_features(occurrences, query_of, candidate)
+    marked, mentions = gold.heads[query_of], occurrences.mentions
     holds_head = (mentions.head[candidate] <= marked) & (marked < mentions.base_end[candidate])
     positives = np.flatnonzero(holds_head)
     between = np.flatnonzero((marked >= 0) & (mentions.head[candidate] > marked))
@@ -101,12 +101,12 @@ def fit_paper_resolver(gold: OneGold, settings: Settings) -> Bundle:
 
     unscaled = _stamped(tree, precision={"accepted": 1.0, "none": 1.0})
     anaphors = np.flatnonzero(gold.uses == ANAPHORIC)
-    readings = paper.PaperResolver(unscaled).resolve(
-        scene.of(anaphors), np.eye(len(USES))[gold.uses[anaphors]]
+    decisions = paper.PaperResolver(unscaled).decide(
+        occurrences.of(anaphors), np.eye(len(USES))[gold.uses[anaphors]]
     )
     found, confidence = (
         np.array(column)
-        for column in zip(*((r.antecedent, r.confidence) for r in readings), strict=True)
+        for column in zip(*((r.antecedent, r.confidence) for r in decisions), strict=True)
     )
     precision = {
         "accepted": (gold.gives_sense(anaphors, found).sum() + 1)
@@ -165,7 +165,7 @@ def train_classifier(
         _vectors(tables, settings, base),
         DefaultClassifier(base).network if base else None,
     )
-    choices = Choices.of_options(features.use_features(gold.scene, vectors))
+    choices = Choices.of_options(features.use_features(gold.occurrences, vectors))
     labelled = Labelled(
         choices,
         np.zeros(0, np.int8),
@@ -185,23 +185,23 @@ def train_classifier(
 
 
 def _antecedent_examples(
-    golds: list[OneGold], vectors: Vectors, evidence: Evidence, seed: int
+    golds: list[OneGold], vectors: Vectors, lookup: TableLookup, seed: int
 ) -> Iterator[Labelled]:
     pronoun_model = DefaultModel(
         Bundle.from_disk("model", locations.MODELS / "default/pronoun_resolver")
     )
     random = np.random.default_rng(seed)
     for gold in golds:
-        scene, uses, heads = gold
-        tokens, mentions = scene.tokens, scene.mentions
+        occurrences, uses, heads = gold
+        tokens, mentions = occurrences.tokens, occurrences.mentions
         if (uses >= 0).any():
             resolved = random.random(len(tokens.docs)) < _WITH_PRONOUNS
-            for link in pronoun_model.resolve(Scene(tokens, evidence)):
+            for link in pronoun_model.predict(Discourse(tokens, lookup)).links:
                 if resolved[mentions.doc[link.pronoun]] and link.kind != "deictic":
-                    scene.referents[link.pronoun] = link.referent
-        choices, candidate = features.antecedent_choices(scene, vectors, evidence.association)
+                    occurrences.referents[link.pronoun] = link.referent
+        choices, candidate = features.antecedent_choices(occurrences, vectors, lookup.association)
         query_of, head = choices.query_of, mentions.head[candidate]
-        right = gold.gives_sense(query_of, scene.referents[candidate])
+        right = gold.gives_sense(query_of, occurrences.referents[candidate])
         # A "one" between the antecedent and the anaphor nearly always shares its sense.
         chained = (
             tokens.word_in(lexicon.ONES)[head] & (heads[query_of] >= 0) & (head > heads[query_of])
@@ -236,7 +236,7 @@ def train_resolver(
         DefaultResolver(base).network if base else None,
     )
     data = Dataset.pack(
-        _antecedent_examples(golds, vectors, Evidence(tables), seed),
+        _antecedent_examples(golds, vectors, TableLookup(tables), seed),
         layout=start.layout if start else None,
         keep=lambda name: family_of(name) not in settings["ones"]["without"],
     )
@@ -249,6 +249,7 @@ def train_resolver(
     meta = {
         "architecture": DefaultResolver.ARCHITECTURE,
         "antecedents": network.layout,
+        "thresholds": base.meta.get("thresholds", {}) if base else settings["one_thresholds"],
         "trained_on": n_anaphors,
     }
     return Bundle("model", meta, vectors.arrays | network.arrays("antecedents"))

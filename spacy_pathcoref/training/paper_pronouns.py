@@ -9,11 +9,11 @@ from sklearn.svm import LinearSVC
 from ..bundles import Bundle
 from ..models.features import ranked, softmax
 from ..models.network import family_of
+from ..pronouns.discourse import Discourse
 from ..pronouns.paper import PaperModel, find_candidates, paper_features
-from ..pronouns.scene import Scene
 from ..settings import Settings
 from ..syntax.tokens import Tokens
-from ..tables.lookup import Evidence
+from ..tables.lookup import TableLookup
 from .alignment import Gold
 from .dataset import RIGHT
 from .examples import Parsed, require_enough
@@ -29,18 +29,18 @@ def train(
     base: Bundle | None = None,
 ) -> Bundle:
     options = settings["paper_pronouns"]
-    scene = Scene(Tokens([example.doc for example in examples]), Evidence(tables))
-    gold = Gold(scene, [example.labels for example in examples], skipped)
-    labelled = gold.labelled[scene.pronouns]
-    anaphoric = labelled & (gold.chain[scene.pronouns] >= 0)
+    discourse = Discourse(Tokens([example.doc for example in examples]), TableLookup(tables))
+    gold = Gold(discourse, [example.labels for example in examples], skipped)
+    labelled = gold.labelled[discourse.pronouns]
+    anaphoric = labelled & (gold.chain[discourse.pronouns] >= 0)
     require_enough(int(anaphoric.sum()), _FEWEST_PRONOUNS, "pronouns", None)
-    query_of, candidate = find_candidates(scene)
-    features = paper_features(scene, query_of, candidate)
+    query_of, candidate = find_candidates(discourse)
+    features = paper_features(discourse, query_of, candidate)
     names = [name for name in features.numbers if family_of(name) not in options["without"]]
     matrix = features.matrix(names).astype(np.float64)
-    right = gold.of_pairs(scene.pronouns[query_of], candidate) == RIGHT
+    right = gold.of_pairs(discourse.pronouns[query_of], candidate) == RIGHT
     usable = anaphoric[query_of]
-    fold = scene.mentions.doc[candidate] % options["folds"]
+    fold = discourse.mentions.doc[candidate] % options["folds"]
 
     def fit(rows: np.ndarray, cost: float) -> LinearSVC:
         return LinearSVC(C=cost, dual=False).fit(matrix[rows], right[rows])

@@ -1,5 +1,7 @@
 """Which converted corpora each shipped model is trained on."""
 
+from typing import NamedTuple
+
 PRONOUN_CORPORA = (
     "gum-train",
     "litbank-train",
@@ -29,3 +31,29 @@ RECIPES: dict[str, dict[str, tuple[str, ...]]] = {
         "one_anaphor_resolver": ("one-random-train",),
     },
 }
+
+
+class Portion(NamedTuple):
+    """The texts of a corpus between two shares of it, in a fixed random order."""
+
+    corpus: str
+    start: float = 0.0
+    end: float = 1.0
+    weight: float = 1.0
+    run: int = 1  # so many neighbouring texts stay together, which keeps minimal pairs in one step
+
+
+ENCODER_ROUNDS = (
+    (
+        Portion("gum-train"),
+        Portion("litbank-train", end=0.7, weight=0.7),
+        Portion("anc-train"),
+        Portion("gap-train", end=0.4, weight=3.0),
+        Portion("written-train", end=0.5, run=2),
+    ),
+)
+
+
+def is_for_blending(corpus: str, number: int) -> bool:
+    """An eighth of the pronoun texts is kept from the encoder, to learn how far to trust it."""
+    return not corpus.startswith("one-") and number // 2 % 8 == 0

@@ -15,7 +15,7 @@ from ..syntax.tokens import Tokens
 NARRATION = -1
 
 
-class Overview:
+class RewritingContext:
     """Like the Index, it holds no reference to the Doc, and counts in characters."""
 
     def __init__(self, index: Index) -> None:
@@ -66,11 +66,11 @@ class Overview:
         return numbers[position - 1] if position else NARRATION
 
 
-_overviews: "WeakKeyDictionary[Index, Overview]" = WeakKeyDictionary()
+_contexts: "WeakKeyDictionary[Index, RewritingContext]" = WeakKeyDictionary()
 
 
-def overview_of(doc: Doc) -> Overview:
+def context_of(doc: Doc) -> RewritingContext:
     index = index_of(doc)
-    if index not in _overviews:
-        _overviews[index] = Overview(index)
-    return _overviews[index]
+    if index not in _contexts:
+        _contexts[index] = RewritingContext(index)
+    return _contexts[index]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ..syntax import lexicon
-from ..tables.gender import Phrase
+from ..tables.gender import Headword
 
 _RECENT_BEARERS = 8
 _HERO_USES = 5
@@ -24,7 +24,7 @@ class Name:
     uses: dict[tuple[str, ...], int] = field(default_factory=dict)
 
 
-def plain_words(phrase: Phrase) -> tuple[str, ...]:
+def plain_words(phrase: Headword) -> tuple[str, ...]:
     words = phrase.whole.split() if phrase.first else [phrase.last]
     while len(words) > 1 and words[-1] in lexicon.COMPANY_SUFFIXES:
         words.pop()

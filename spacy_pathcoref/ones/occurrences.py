@@ -1,6 +1,6 @@
 """The words "one" and "ones" of a batch, and what the models decide of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from ..syntax import labels, lexicon
 from ..syntax.mentions import PRONOUN, Mentions
 from ..syntax.tokens import Tokens
+from ..tables.association import Association
 
 USES = ("numeric", "partitive", "anaphoric", "generic", "idiomatic", "unclassifiable")
 ANAPHORIC = USES.index("anaphoric")
@@ -23,18 +24,23 @@ class Sense(NamedTuple):
 
 
 @dataclass(slots=True)
-class Reading:
+class OneDecision:
+    """`use` is a place in USES."""
+
     use: int
     confidence: float
     antecedent: int = -1  # a mention
     candidates: list[Sense] = field(default_factory=list)
 
     @staticmethod
-    def likeliest(uses: np.ndarray) -> "Reading":
-        return Reading(int(uses.argmax()), float(uses.max()))
+    def likeliest(uses: np.ndarray) -> "OneDecision":
+        return OneDecision(int(uses.argmax()), float(uses.max()))
+
+    def held_to(self, threshold: float) -> "OneDecision":
+        return self if self.confidence >= threshold else replace(self, antecedent=-1)
 
 
-class OneScene:
+class Occurrences:
     """`ones` are tokens. Training may name other tokens, to be read as if they were "one"."""
 
     def __init__(self, tokens: Tokens, ones: np.ndarray | None = None) -> None:
@@ -50,9 +56,9 @@ class OneScene:
         """By mention: itself, or a pronoun's noun phrase, which a caller fills in if it knows."""
         return np.where(self.mentions.kind == PRONOUN, -1, self.mentions.index)
 
-    def of(self, places: np.ndarray) -> "OneScene":
-        """The same scene with only some of its "ones"."""
-        part = OneScene(self.tokens, self.ones[places])
+    def of(self, places: np.ndarray) -> "Occurrences":
+        """The same occurrences with only some of its "ones"."""
+        part = Occurrences(self.tokens, self.ones[places])
         part.mentions, part.referents = self.mentions, self.referents
         return part
 
@@ -73,3 +79,11 @@ class OneScene:
         tokens = self.tokens
         plural = tokens.tag_in(labels.PLURAL) | tokens.word_in(lexicon.PLURAL_OBJECTS)
         return (plural | tokens.tag_in("CD"))[self.of_object]
+
+
+class Classified(NamedTuple):
+    """What the second step reads."""
+
+    occurrences: Occurrences
+    uses: np.ndarray  # the first step's probabilities, with a row for each "one"
+    association: Association

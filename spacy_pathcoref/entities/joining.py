@@ -1,4 +1,4 @@
-"""Which noun phrases name the same thing, before any pronoun is resolved."""
+"""The rules that join names, appositions, repeats and descriptions into entities."""
 
 from collections import deque
 
@@ -8,15 +8,21 @@ from ..syntax import labels, lexicon
 from ..syntax.hashing import combine
 from ..syntax.mentions import COMMON, COORDINATION, NAME, Mentions
 from ..syntax.tokens import running_count
-from ..tables.gender import Phrase
+from ..tables.gender import Headword
 from .names import Name, NameBook, plain_words
+from .personhood import CLEARLY_HUMAN, PLAUSIBLY_HUMAN, human_share
 
 _REPEAT_TOKENS = 400
 _DESCRIPTION_SENTENCES = 2
 _RECENT_NAMES = 12
+_HINT = 0.3  # what the label PERSON adds to a name's human share, and what "the" takes from it
+_CLEAR_SEX = 0.85
+_LEAST_AGREEMENT = 0.12  # the overlap in gender of a phrase and its apposition
 
 
-def find_entities(mentions: Mentions, phrases: dict[int, Phrase], gender: np.ndarray) -> np.ndarray:
+def join_mentions(
+    mentions: Mentions, phrases: dict[int, Headword], gender: np.ndarray
+) -> np.ndarray:
     """By mention: the first mention of its entity. `phrases` has those of the names."""
     parent = list(range(len(mentions)))
 
@@ -45,16 +51,16 @@ def find_entities(mentions: Mentions, phrases: dict[int, Phrase], gender: np.nda
     return np.array([root(mention) for mention in range(len(parent))], dtype=np.int64)
 
 
-def _names(mentions: Mentions, phrases: dict[int, Phrase], gender: np.ndarray) -> dict[int, Name]:
+def _names(mentions: Mentions, phrases: dict[int, Headword], gender: np.ndarray) -> dict[int, Name]:
     tokens, head = mentions.tokens, mentions.head
     chosen = np.flatnonzero((mentions.kind == NAME) & ~tokens.entity_in("DATE TIME NORP")[head])
-    human = gender[chosen, lexicon.MASC] + gender[chosen, lexicon.FEM]
+    human = human_share(gender[chosen])
     tagged = tokens.entity_in("PERSON")[head[chosen]]
     article = tokens.word_in(lexicon.DEFINITE)[mentions.determiner[chosen]]
-    person = human + 0.3 * tagged - 0.3 * article > 0.6
+    person = human + _HINT * tagged - _HINT * article > CLEARLY_HUMAN
     place = tokens.entity_in(labels.PLACE)[head[chosen]] & ~person
-    clear = gender[chosen, :2].max(axis=1) > 0.85 * human
-    sexes = np.where(person & clear, gender[chosen, :2].argmax(axis=1), -1)
+    by_sex = gender[chosen, : lexicon.NEUT]
+    sexes = np.where(person & (by_sex.max(axis=1) > _CLEAR_SEX * human), by_sex.argmax(axis=1), -1)
     names = {}
     rows = zip(chosen.tolist(), person.tolist(), place.tolist(), sexes.tolist(), strict=True)
     for mention, is_person, is_place, sex in rows:
@@ -112,11 +118,12 @@ def _appositions(mentions: Mentions, gender: np.ndarray) -> list[tuple[int, int]
     second, first = second[first >= 0], first[first >= 0]
     gap = tokens.previous[mentions.start[second]]
     agree = mentions.plural[first] == mentions.plural[second]
-    agree &= np.minimum(gender[first], gender[second]).sum(axis=1) > 0.12
-    human = gender[:, :2].sum(axis=1)
+    agree &= np.minimum(gender[first], gender[second]).sum(axis=1) > _LEAST_AGREEMENT
+    human = human_share(gender)
     for name, noun in ((first, second), (second, first)):
         # After a name, the parser takes many a stray noun for an apposition.
-        stray = (human[name] > 0.6) & (human[noun] < 0.35) & (mentions.kind[noun] == COMMON)
+        stray = (human[name] > CLEARLY_HUMAN) & (human[noun] < PLAUSIBLY_HUMAN)
+        stray &= mentions.kind[noun] == COMMON
         agree &= ~(stray & (mentions.kind[name] == NAME))
     near = mentions.start[second] - mentions.end[first] <= 4
     chosen = nominal[first] & agree & near & ~tokens.word_in({":", ";"})[gap]
@@ -129,7 +136,7 @@ def _appositions(mentions: Mentions, gender: np.ndarray) -> list[tuple[int, int]
 def _descriptions(
     mentions: Mentions,
     names: dict[int, Name],
-    phrases: dict[int, Phrase],
+    phrases: dict[int, Headword],
     entities: list[int],
     joined: set[int],
 ) -> list[tuple[int, int]]:

@@ -1,0 +1,69 @@
+"""Train the accurate model's encoder on the converted corpora. Run it again to resume."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+import typer
+
+from experiments.workbench import Workbench
+from spacy_pathcoref.models.encoder.pretrained import Pretrained, Source, load_tokenizer
+from spacy_pathcoref.tables.lookup import TableLookup
+from spacy_pathcoref.training.encoder.fitting import fit_encoder, standardise
+from spacy_pathcoref.training.encoder.lessons import Lesson, make_lessons
+from spacy_pathcoref.training.encoder.network import EncoderNetwork
+from spacy_pathcoref.training.recipes import ENCODER_ROUNDS, Portion, is_for_blending
+
+
+def portion_lessons(
+    bench: Workbench, portion: Portion, base: Pretrained, seed: int
+) -> Iterator[list[Lesson]]:
+    """The lessons, in lists that are not to be parted."""
+    examples = [
+        example._replace(weight=portion.weight)
+        for number, example in enumerate(bench.examples(portion.corpus))
+        if not is_for_blending(portion.corpus, number)
+    ]
+    random = np.random.default_rng(seed)
+    runs = random.permutation(len(examples) // portion.run)
+    runs = runs[round(portion.start * len(runs)) : round(portion.end * len(runs))]
+    chosen = [examples[portion.run * run + n] for run in runs for n in range(portion.run)]
+    tokenizer = load_tokenizer(base.folder / "tokenizer.json")
+    by_text = list(make_lessons(chosen, TableLookup(bench.tables), tokenizer, random))
+    for start in range(0, len(by_text), portion.run):
+        lessons = [lesson for text in by_text[start : start + portion.run] for lesson in text]
+        yield from [lessons] if portion.run > 1 else ([lesson] for lesson in lessons)
+
+
+def main(work: Path, seed: int = 0) -> None:
+    bench = Workbench(work, work, None)
+    settings = bench.settings()["encoder"]
+    base = Pretrained(Source(settings["base"], settings["revision"]).fetch())
+    torch.manual_seed(seed)
+    network = EncoderNetwork(base, settings)
+    for number, portions in enumerate(ENCODER_ROUNDS, 1):
+        units = []
+        for portion in portions:
+            found = list(portion_lessons(bench, portion, base, seed))
+            sizes = [len(lesson.window.ids) for unit in found for lesson in unit]
+            print(
+                f"{portion.corpus}: {len(sizes)} windows, {sum(sizes)} subwords",
+                flush=True,
+            )
+            units += found
+        order = np.random.default_rng(seed).permutation(len(units))
+        lessons = [lesson for place in order for lesson in units[place]]
+        if number == 1:
+            standardise(network, lessons[:16])
+        fit_encoder(
+            network,
+            lessons,
+            settings,
+            work / f"encoder/round-{number}.safetensors",
+            last_rate=1.0 if number == 1 else 0.0,
+        )
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""Entities with their pronouns, best phrase, gender and label."""

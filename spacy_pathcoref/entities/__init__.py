@@ -1,0 +1,1 @@
+"""Which noun phrases are one thing, and what gender it has."""

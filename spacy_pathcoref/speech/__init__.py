@@ -1,0 +1,1 @@
+"""Quotations and turns, with the mentions that speak and are spoken to."""

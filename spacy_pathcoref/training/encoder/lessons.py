@@ -1,0 +1,117 @@
+"""Windows with the right answers for their anaphors."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ...encoding.windows import Placed, Reach, Subwords, linkable
+from ...models.encoder import shapes
+from ...models.encoder.shapes import Window
+from ...ones.occurrences import ANAPHORIC, USES
+from ...pronouns.discourse import Discourse
+from ...syntax import lexicon
+from ...syntax.mentions import COORDINATION, PRONOUN
+from ...syntax.tokens import Tokens
+from ...tables.lookup import TableLookup
+from ..alignment import Gold
+from ..dataset import RIGHT, UNKNOWN, WRONG
+from ..examples import Parsed, in_batches
+from ..ones import OneGold
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+# The ranges that a text's reach is drawn from, so that no length tells anything. A "one" is the
+# only label of its text, and its antecedent is near, so it gets a short window.
+_PRONOUN_REACH = Reach(260, 70, 20), Reach(440, 130, 30)
+_ONE_REACH = Reach(200, 25, 12), Reach(201, 85, 18)
+
+
+class Lesson(NamedTuple):
+    """The labels have the shapes of the window's scores."""
+
+    window: Window
+    pair_labels: np.ndarray
+    anaphor_labels: np.ndarray
+    weight: float
+
+    @staticmethod
+    def blank(window: Window, weight: float) -> "Lesson":
+        n_anaphors, n_mentions, _ = window.codes.shape
+        return Lesson(
+            window,
+            np.full((n_anaphors, n_mentions, shapes.N_PAIR_SCORES), UNKNOWN, np.int8),
+            np.full((n_anaphors, shapes.N_ANAPHOR_SCORES), UNKNOWN, np.int8),
+            weight,
+        )
+
+
+def make_lessons(
+    examples: Sequence[Parsed],
+    tables: TableLookup,
+    tokenizer: "Tokenizer",
+    random: np.random.Generator,
+) -> Iterator[list[Lesson]]:
+    """A list for each text."""
+    for batch in in_batches(examples):
+        discourse = Discourse(Tokens([example.doc for example in batch]), tables)
+        mentions = discourse.mentions
+        gold, one_gold = (
+            Gold(discourse, [example.labels for example in batch]),
+            OneGold.align(batch, []),
+        )
+        pronouns, ones = mentions.head[gold.labelled], one_gold.occurrences.ones
+        for doc, example in enumerate(batch):
+            found: list[Lesson] = []
+            own_pronouns, own_ones = (
+                at[discourse.tokens.doc[at] == doc] for at in (pronouns, ones)
+            )
+            if len(anaphors := np.union1d(own_pronouns, own_ones)):
+                reach = Reach(
+                    *random.integers(*_PRONOUN_REACH if len(own_pronouns) else _ONE_REACH)
+                )
+                for placed in Subwords(mentions, doc, tokenizer).windows(anaphors, reach):
+                    found.append(Lesson.blank(placed.window, example.weight))
+                    _label_pronouns(found[-1], placed, gold)
+                    _label_ones(found[-1], placed, one_gold)
+            yield found
+
+
+def _label_pronouns(lesson: Lesson, placed: Placed, gold: Gold) -> None:
+    mentions, tokens = gold.discourse.mentions, gold.discourse.tokens
+    rows = np.flatnonzero(tokens.group[placed.anaphors] >= 0)
+    pronoun, mention = mentions.at[placed.anaphors[rows], None], placed.mentions[None]
+    same = gold.of_pairs(pronoun, mention)
+    links = np.where(linkable(mentions, mentions.head[pronoun], mention), same, UNKNOWN)
+    predicate = tokens.dep_in("attr oprd")[mentions.head[mention]] & (same == RIGHT)
+    has_other = ((links == RIGHT) & ~predicate).any(axis=1, keepdims=True)
+    links[predicate & has_other] = UNKNOWN
+    has_right = (links == RIGHT).any(axis=1)
+    options = gold.of_options(pronoun[:, 0], has_right)
+    among_names = gold.among_names[pronoun[:, 0]]
+    links[among_names & ~has_right], options[among_names & ~has_right] = UNKNOWN, UNKNOWN
+    unmarked = (gold.chain[mention] < 0) & (gold.implied[mention] < 0)
+    same[(pronoun == mention) | predicate | (among_names[:, None] & unmarked)] = UNKNOWN
+    same[:, mentions.group[placed.mentions] > lexicon.PLUR] = UNKNOWN
+    lesson.pair_labels[rows, :, shapes.LINK] = links
+    lesson.pair_labels[rows, :, shapes.SAME] = same
+    lesson.anaphor_labels[rows, shapes.PRONOUN_OPTIONS] = options
+
+
+def _label_ones(lesson: Lesson, placed: Placed, gold: OneGold) -> None:
+    mentions, tokens = gold.occurrences.mentions, gold.occurrences.tokens
+    for row in np.flatnonzero(tokens.group[placed.anaphors] < 0):
+        one, mention = placed.anaphors[row], placed.mentions
+        label = gold.occurrences.ones.searchsorted(one)
+        lesson.anaphor_labels[row, shapes.USES] = np.arange(len(USES)) == gold.uses[label]
+        if gold.uses[label] == ANAPHORIC:
+            noun = ~np.isin(mentions.kind[mention], (PRONOUN, COORDINATION))
+            noun &= ~tokens.word_in(lexicon.ONES)[mentions.head[mention]]
+            usable = noun & linkable(mentions, one, mention)
+            right = gold.gives_sense(np.full(len(mention), label), mention) & usable
+            lesson.pair_labels[row, :, shapes.SENSE] = np.select(
+                [right, usable], [RIGHT, WRONG], UNKNOWN
+            )
+            marked = gold.heads[label] >= 0
+            lesson.anaphor_labels[row, shapes.ONE_OPTIONS] = not marked, marked and not right.any()
