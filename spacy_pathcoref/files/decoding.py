@@ -3,7 +3,8 @@
 import codecs
 import io
 import json
-import re
+import logging
+import string
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -14,11 +15,17 @@ import chardet
 from ..errors import PathcorefError
 from .paths import Source, open_bytes, source_name
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 BLOCK_BYTES = 1 << 16
+DETECTED_BYTES = 10_000_000  # not all, because a corpus may be larger than the memory
 
-_NOT_PLAIN_ASCII = re.compile(rb"[^\x01-\x7f]")
+# ASCII that says nothing of the encoding but misleads chardet: "BMW" starts like a bitmap, and
+# page breaks or a terminal's codes look binary.
+_MISLEADING = string.ascii_uppercase.encode() + b"\a\b\v\f\x1a\x1b\x7f"
+_MASK = bytes.maketrans(_MISLEADING, b"e" * len(_MISLEADING))
+_log = logging.getLogger(__name__)
 _ENCODING_FIX = "Save it as UTF-8 text, or name its encoding with --encoding."
+_GUESS_FIX = "If its characters come out wrong, save it as UTF-8."
 
 
 def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
@@ -71,29 +78,27 @@ def json_objects(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[st
 
 
 def _decode(stream: IO[bytes], encoding: str | None, name: str) -> Iterator[str]:
-    blocks: Iterator[bytes] = iter(partial(stream.read, BLOCK_BYTES), b"")
+    head = b""
     if encoding is None:
-        # Plain ASCII says nothing about the encoding, and "BMW" would pass for a bitmap's
-        # signature, so chardet's sample begins where the ASCII ends.
-        for block in blocks:
-            if telling := _NOT_PLAIN_ASCII.search(block):
-                break
-            yield block.decode("ascii")
-        else:
-            return
-        start = telling.start() // 2 * 2  # UTF-16 comes in pairs of bytes
-        yield block[:start].decode("ascii")
-        # More than max_bytes tells chardet that the sample may end inside a character.
-        sample = block[start:] + stream.read(2 * BLOCK_BYTES)
-        guess = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=2 * BLOCK_BYTES)
-        encoding = guess["encoding"]
-        if encoding is None:
-            raise PathcorefError(f"{name}: is binary, not text. {_ENCODING_FIX}")
-        blocks = chain([sample], blocks)
+        head = stream.read(DETECTED_BYTES) + stream.readline(BLOCK_BYTES)  # to a line's end
+        encoding = _detect(head, name)
     try:
         "".encode(encoding)  # unlike codecs.lookup, this refuses "zip" and "hex"
     except LookupError as error:
         raise PathcorefError(
             f"{name}: unknown encoding {encoding!r}. Use a name such as utf-8, utf-16 or cp1252."
         ) from error
-    yield from codecs.iterdecode(blocks, encoding)
+    blocks = (iter(partial(part.read, BLOCK_BYTES), b"") for part in (io.BytesIO(head), stream))
+    yield from codecs.iterdecode(chain.from_iterable(blocks), encoding)
+
+
+def _detect(head: bytes, name: str) -> str:
+    guess = chardet.detect(
+        head.translate(_MASK), include_encodings=ENCODINGS, max_bytes=len(head) + 1
+    )
+    if guess["encoding"] is None:
+        raise PathcorefError(f"{name}: is binary, not text. {_ENCODING_FIX}")
+    encoding = "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
+    if not encoding.lower().startswith("utf"):
+        _log.warning("%s: read as %s, which is a guess. %s", name, encoding, _GUESS_FIX)
+    return encoding

@@ -10,6 +10,7 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_pathcoref.errors import PathcorefError
+from spacy_pathcoref.files import decoding
 from spacy_pathcoref.files.decoding import BLOCK_BYTES, read_lines
 from spacy_pathcoref.files.texts import list_files, read_texts
 
@@ -43,7 +44,28 @@ def test_a_named_encoding_wins(write):
         texts(write("a.txt", "Hi"), encoding="utf-9")
 
 
-def test_json_lines_stream():
+@pytest.mark.parametrize("text", ["BMW is a firm.", "OTTO left.", "Go.\fOn.", "\x1b[1mGo.\x1a"])
+def test_ascii_is_neither_a_guess_nor_binary(write, text, caplog):
+    assert texts(write("a.txt", text)) == [text]
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("n_detected", range(97, 104))
+def test_detection_cuts_no_character_in_two(write, monkeypatch, encoding, n_detected):
+    monkeypatch.setattr(decoding, "DETECTED_BYTES", n_detected)
+    text = "He left.\n" * 11 + "He’s here.\n" * 9
+    assert texts(write("a.txt", text.encode(encoding))) == [text]
+
+
+def test_a_byte_beyond_the_detection_is_not_misread(write, monkeypatch):
+    monkeypatch.setattr(decoding, "DETECTED_BYTES", 50)
+    with pytest.raises(PathcorefError, match="a.txt:10: byte 0xe9 .* --encoding"):
+        texts(write("a.txt", b"He left.\n" * 9 + b"Zo\xe9 left."))
+
+
+def test_json_lines_stream(monkeypatch):
+    monkeypatch.setattr(decoding, "DETECTED_BYTES", BLOCK_BYTES)
     stream = io.BytesIO('{"text": "Zoé left."}\n'.encode() * 100_000)
     assert next(read_texts(stream, input_format="jsonl")).text == "Zoé left."
     assert stream.tell() <= 3 * BLOCK_BYTES
