@@ -10,7 +10,7 @@ import spacy_pathcoref
 
 PACKAGE = Path(spacy_pathcoref.__file__).parent
 LAYERS = [
-    "errors locations",
+    "errors locations processes",
     "registry settings",
     "syntax",
     "bundles",

@@ -2,11 +2,12 @@
 
 import json
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
+
+from filelock import FileLock, Timeout
 
 from ..bundles import META, replacing
 from ..errors import PathcorefError
@@ -22,7 +23,12 @@ def occupying(work: Path) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             work.mkdir(parents=True, exist_ok=True)
-            _lock(stack.enter_context((work / "lock").open("ab")), work.parent)
+            # The system frees the lock when its process ends, so it is never stale.
+            stack.enter_context(FileLock(work / "lock", timeout=0))
+        except Timeout as error:
+            raise PathcorefError(
+                f"Another bootstrap is writing {work.parent}. Wait for it, or give a new folder."
+            ) from error
         except OSError as error:
             raise PathcorefError(
                 f"Cannot write {work}: {error.strerror}. Give a folder that you can write to."
@@ -30,21 +36,6 @@ def occupying(work: Path) -> Iterator[None]:
         _sweep(work)
         stack.callback(_sweep, work)
         yield
-
-
-def _lock(file: IO[bytes], out: Path) -> None:
-    """The system frees the lock when its process ends, so it is never stale."""
-    if sys.platform == "win32":
-        return
-    import fcntl
-
-    with suppress(OSError):  # some network file systems have no locks
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise PathcorefError(
-                f"Another bootstrap is writing {out}. Wait for it, or give a new folder."
-            ) from error
 
 
 def _sweep(work: Path) -> None:

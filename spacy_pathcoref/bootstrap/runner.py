@@ -1,23 +1,19 @@
 """Maps a function over work items, on local processes or on a Dask cluster."""
 
-import multiprocessing
-import os
-import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ProcessPoolExecutor, as_completed
+from concurrent.futures import CancelledError, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from functools import cache, partial
 from importlib.metadata import version
-from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from joblib import cpu_count
 from tqdm import tqdm
 
 from ..errors import PathcorefError
+from ..processes import Pool
 
 Item = TypeVar("Item")
 ALL_CORES = -1
@@ -37,7 +33,7 @@ class Runner:
             )
         self.n_process = cpu_count() if n_process == ALL_CORES else n_process
         self.client = client
-        self._pool: _Pool | None = None
+        self._pool: Pool | None = None
 
     def run(self, label: str, task: Callable[[Item], None], items: Sequence[Item]) -> None:
         if not items:
@@ -60,7 +56,8 @@ class Runner:
         if self.n_process == 1 or len(items) == 1:
             yield from map(task, items)
             return
-        self._pool = self._pool or _Pool(self.n_process)
+        # A forked worker would inherit the folder's lock and the progress bar's thread locks.
+        self._pool = self._pool or Pool(self.n_process, start_method="spawn")
         try:
             for future in as_completed([self._pool.submit(task, item) for item in items]):
                 yield future.result()
@@ -87,29 +84,6 @@ class Runner:
             raise PathcorefError(
                 "The Dask scheduler was lost. Start it and run again; finished shards are kept."
             ) from error
-
-
-class _Pool(ProcessPoolExecutor):
-    """Workers that end when a pipe from the driver closes, which even `kill -9` brings about."""
-
-    def __init__(self, n_process: int) -> None:
-        # A forked worker would hold the driver's end of the pipe open.
-        context = multiprocessing.get_context("spawn")
-        workers_end, self._drivers_end = context.Pipe(duplex=False)
-        super().__init__(n_process, context, _follow_driver, (workers_end,))
-
-    def stop(self) -> None:
-        self._drivers_end.close()
-        self.shutdown()
-
-
-def _follow_driver(pipe: Connection) -> None:
-    def exit_when_closed() -> None:
-        wait([pipe])
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the driver's to handle
-    threading.Thread(target=exit_when_closed, daemon=True).start()
 
 
 @cache

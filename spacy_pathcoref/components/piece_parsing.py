@@ -1,12 +1,8 @@
 """Parsing batches of pieces into arrays, in this process or in several."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import PathcorefError
+from ..processes import Pool
 
 _STRING_ATTRIBUTES = ("NORM", "LEMMA", "TAG", "MORPH", "DEP", "ENT_TYPE", "ENT_ID", "ENT_KB_ID")
 ATTRIBUTES = (*_STRING_ATTRIBUTES, "POS", "HEAD", "SENT_START", "ENT_IOB")
@@ -56,7 +53,7 @@ def parse_batches(
     if n_process == 1:
         yield from map(parser, batches)
         return
-    pool = ProcessPoolExecutor(n_process, initializer=_start_worker, initargs=(parser,))
+    pool = Pool(n_process, prepare=partial(_keep_parser, parser))
     running: deque[Future[list[Parse]]] = deque()
     try:
         for batch in batches:
@@ -78,18 +75,9 @@ def _parse(nlp: Language, disable: list[str], batch: list[str]) -> list[Parse]:
     return [Parse.of(doc, piece) for doc, piece in zip(docs, batch, strict=True)]
 
 
-def _start_worker(parser: _Parser) -> None:
+def _keep_parser(parser: _Parser) -> None:
     global _worker_parser
     _worker_parser = parser
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """A pool's workers would wait for ever for a parent that was killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _parse_in_worker(batch: list[str]) -> list[Parse]:
