@@ -1,5 +1,6 @@
-"""The CoNLL-2012 shared task's format (OntoNotes). Each part is one text."""
+"""The CoNLL-2012 shared task's format (OntoNotes), and GUM's short form. A part is one text."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from ..errors import PathcorefError
 from ..files.decoding import numbered_lines
-from ..files.paths import corpus_files
+from ..files.paths import corpus_files, ending, uncompressed
 from .brackets import OpenMentions
 from .chains import in_order, is_pronoun, is_third_person, label_pronouns
 from .checks import checked
@@ -16,9 +17,11 @@ from .labels import LabelledText, MentionLabel, Offsets, PronounLabel
 
 ENDINGS = (".conll", ".gold_conll", ".auto_conll", ".v4_gold_conll", ".v4_auto_conll")
 
+_log = logging.getLogger(__name__)
 _BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?(?:;\s*part\s+(\d+))?;?\s*")
 _END = re.compile(r"#\s*end document")
-_BRACKET = re.compile(r"(\()?(\d+)(\))?\|?")
+# A chain is a number. GUM puts a type before it, and may put a name after it: "(place-3-Rome)".
+_BRACKET = re.compile(r"(\()?(?:[A-Za-z]+-)?(\d+)(?:-[^()|]*)?(\))?\|?")
 _UNESCAPED = {
     **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
     **{"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"},
@@ -33,24 +36,62 @@ class _Token:
     place: str
 
 
+@dataclass(frozen=True)
+class _Part:
+    name: str
+    place: str
+    tokens: list[_Token]
+
+
 def read_conll2012(path: Path) -> Iterator[LabelledText]:
-    for file in corpus_files(path, ENDINGS):
-        name, start = "", ""
-        tokens: list[_Token] = []
-        for place, line in numbered_lines(file):
-            if begin := _BEGIN.fullmatch(line):
-                _check_ended(start)
-                name, start, tokens = "_".join(filter(None, begin.groups())), place, []
-            elif _END.match(line) and start:
-                yield _label(name, start, tokens)
-                start = ""
-            elif line.strip() and not line.startswith("#"):
-                if not start:
-                    raise PathcorefError(
-                        f"{place}: a token outside any document. Put '#begin document' above it."
-                    )
-                tokens.append(_parse_token(line, place))
-        _check_ended(start)
+    return read_conll2012_files(corpus_files(path, ENDINGS))
+
+
+def read_conll2012_files(files: list[Path]) -> Iterator[LabelledText]:
+    # The shared task has each document twice: with gold tags, which go first, and automatic ones.
+    gold_names: set[str] = set()
+    unlabelled = []
+    for file in sorted(files, key=_is_automatic):
+        parts = list(_parts(file))
+        # Much of OntoNotes has no coreference, and would teach that no pronoun has an antecedent.
+        if parts and not any(token.brackets for part in parts for token in part.tokens):
+            unlabelled.append(file)
+        elif _is_automatic(file):
+            yield from (_label(part) for part in parts if part.name not in gold_names)
+        else:
+            gold_names.update(part.name for part in parts)
+            yield from map(_label, parts)
+    if len(unlabelled) == len(files):
+        raise PathcorefError(
+            f"{files[0]}:1: no word has a chain in its last column. Use files with coreference."
+        )
+    if unlabelled:
+        _log.warning(
+            "Skipped %d file(s) without coreference, such as %s.", len(unlabelled), unlabelled[0]
+        )
+
+
+def _is_automatic(file: Path) -> bool:
+    return ending(file).endswith("auto_conll")
+
+
+def _parts(file: Path) -> Iterator[_Part]:
+    name, start = "", ""
+    tokens: list[_Token] = []
+    for place, line in numbered_lines(file):
+        if begin := _BEGIN.fullmatch(line):
+            _check_ended(start)
+            name, start, tokens = "_".join(filter(None, begin.groups())), place, []
+        elif _END.match(line) and start:
+            yield _Part(name or uncompressed(file).stem, start, tokens)
+            start = ""
+        elif line.strip() and not line.startswith("#"):
+            if not start:
+                raise PathcorefError(
+                    f"{place}: a token outside any document. Put '#begin document' above it."
+                )
+            tokens.append(_parse_token(line, place))
+    _check_ended(start)
 
 
 def _check_ended(start: str) -> None:
@@ -60,12 +101,15 @@ def _check_ended(start: str) -> None:
 
 def _parse_token(line: str, place: str) -> _Token:
     columns = line.split()
-    if len(columns) < 5:
+    if len(columns) == 3 and columns[0].isdecimal():
+        form, tag, brackets = columns[1], "", columns[2]
+    elif len(columns) >= 5:
+        form, tag, brackets = columns[3], columns[4], columns[-1]
+    else:
         raise PathcorefError(
-            f"{place}: {len(columns)} columns, not 5 or more. "
-            "Give the document, part, token number and word first, and the chains last."
+            f"{place}: cannot read these {len(columns)} columns. Give the token's number, word and "
+            "chains; or the document, part, number and word first, and the chains last."
         )
-    form, tag, brackets = columns[3], columns[4], columns[-1]
     if brackets in ("-", "_"):
         brackets = ""
     elif _BRACKET.sub(lambda found: "" if found[1] or found[3] else found[0], brackets):
@@ -75,7 +119,8 @@ def _parse_token(line: str, place: str) -> _Token:
     return _Token(_UNESCAPED.get(form, form), tag, brackets, place)
 
 
-def _label(name: str, place: str, tokens: list[_Token]) -> LabelledText:
+def _label(part: _Part) -> LabelledText:
+    name, place, tokens = part.name, part.place, part.tokens
     text, (offsets,) = detokenise([[token.form for token in tokens]])
     mentions = list(_mentions(tokens, offsets))
     pronouns = label_pronouns(text, mentions)

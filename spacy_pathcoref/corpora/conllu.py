@@ -16,8 +16,9 @@ from .treebank import Document, Word, read_documents
 
 ENDINGS = (".conllu",)
 
-# "(id-attributes" opens a mention, "(id-attributes)" is a whole one, and "id)" closes one.
-_BRACKET = re.compile(r"\((?P<opens>[^-()]+)[^()]*(?P<whole>\))?|(?P<closes>[^()]+)\)")
+# "(fields" opens a mention, "(fields)" is a whole one, and "id)" or "fields)" closes one.
+_BRACKET = re.compile(r"\((?P<opens>[^()]+)(?P<whole>\))?|(?P<closes>[^()]+)\)")
+_ID_FIELDS = ("eid", "GRP")
 _PART = re.compile(r"(.+)\[(\d+)/(\d+)\]")  # of a discontinuous mention
 # Like "someone", these pronouns can bring in a new referent.
 _NOUN_LIKE = ("one", "these", "those", "who")
@@ -36,8 +37,8 @@ def read_conllu(path: Path) -> Iterator[LabelledText]:
 
 
 def _label(document: Document) -> LabelledText:
-    mentions, n_empty = [], 0
-    for chain, nodes in _mention_nodes(document.words):
+    mentions, n_empty, id_field = [], 0, _id_field(document)
+    for chain, nodes in _mention_nodes(document.words, id_field):
         if words := [word for word in nodes if word.start < word.end]:
             mentions.append(_mention(chain, words, document.text))
         else:
@@ -47,13 +48,25 @@ def _label(document: Document) -> LabelledText:
             f"{document.place}: skipped {n_empty} mention(s) of empty nodes, which have no text.",
             stacklevel=2,
         )
-    pronouns = list(_pronouns(document, mentions))
+    pronouns = list(_pronouns(document, mentions, id_field))
     return checked(
         LabelledText(document.id, document.text, document.place, document.genre, mentions, pronouns)
     )
 
 
-def _mention_nodes(words: list[Word]) -> Iterator[tuple[str, list[Word]]]:
+def _id_field(document: Document) -> int:
+    """Which of a bracket's fields names its chain: the first, unless `global.Entity` differs."""
+    names = document.entity_fields.split("-")
+    return next((index for index, name in enumerate(names) if name in _ID_FIELDS), 0)
+
+
+def _chain(label: str, id_field: int) -> str:
+    """A closing bracket or a link may give the id alone."""
+    fields = label.split("-")
+    return fields[id_field] if id_field < len(fields) else label
+
+
+def _mention_nodes(words: list[Word], id_field: int) -> Iterator[tuple[str, list[Word]]]:
     open_mentions = OpenMentions()
     earlier_parts: dict[str, list[Word]] = {}
     for index, word in enumerate(words):
@@ -63,11 +76,11 @@ def _mention_nodes(words: list[Word]) -> Iterator[tuple[str, list[Word]]]:
                 f"{word.place}: cannot read Entity={entity}. Write '(id-...', 'id)' or '(id-...)'."
             )
         for opens, whole, closes in _BRACKET.findall(entity):
+            chain = _chain(opens or closes, id_field)
             if opens:
-                open_mentions.open(opens, index, word.place)
+                open_mentions.open(chain, index, word.place)
             if not (whole or closes):
                 continue
-            chain = opens or closes
             nodes = words[open_mentions.close(chain, word.place) : index + 1]
             if part := _PART.fullmatch(chain):
                 chain = part[1]
@@ -106,9 +119,11 @@ def _is_noun(head: Word, children: list[Word], phrase: str) -> bool:
     return not (head.xpos.startswith("PRP") or is_pronoun(phrase))
 
 
-def _pronouns(document: Document, mentions: list[MentionLabel]) -> Iterator[PronounLabel]:
+def _pronouns(
+    document: Document, mentions: list[MentionLabel], id_field: int
+) -> Iterator[PronounLabel]:
     split_chains = {
-        link.partition("<")[2]
+        _chain(link.partition("<")[2], id_field)
         for word in document.words
         for link in (word.misc.get("SplitAnte") or word.misc.get("Split", "")).split(",")
     }

@@ -1,12 +1,13 @@
 """Reading a labelled corpus in any registered format, and writing it in ours."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import PathcorefError
-from ..files.paths import corpus_files, ending, open_path
+from ..files.paths import corpus_files, ending, open_path, refuse_remote
+from . import conll2012
 from .checks import checked
 from .jsonl import to_row
 from .labels import LabelledText
@@ -26,7 +27,7 @@ def read_labelled(path: Path | str, reader: str | None = None) -> list[LabelledT
         # A user's reader gets the checks that ours make themselves.
         texts = [checked(text) for text in _find_reader(reader)(path)]
     else:
-        texts = [text for file in _labelled_files(path) for text in _reader_for(file)(file)]
+        texts = list(_read_by_endings(_labelled_files(path)))
     if not texts:
         raise PathcorefError(f"{path}: holds no labelled text. Check the path and the reader.")
     return texts
@@ -35,6 +36,7 @@ def read_labelled(path: Path | str, reader: str | None = None) -> list[LabelledT
 def write_labelled(texts: Iterable[LabelledText], path: Path | str) -> None:
     """Write JSON Lines, compressed if the name says so. All but `place` reads back as it was."""
     path = Path(path)
+    refuse_remote(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         # A failure halfway must not leave what looks like a shorter corpus.
@@ -69,6 +71,16 @@ def _labelled_files(path: Path) -> list[Path]:
     # LitBank's reader opens the .txt beside each .ann itself.
     token_files = {file.with_suffix(".txt") for file in files if file.suffix == ".ann"}
     return [file for file in files if file not in token_files]
+
+
+def _read_by_endings(files: list[Path]) -> Iterator[LabelledText]:
+    # Which CoNLL-2012 files count depends on the others, so they are read together.
+    conll_files = [file for file in files if ending(file) in conll2012.ENDINGS]
+    for file in files:
+        if ending(file) not in conll2012.ENDINGS:
+            yield from _reader_for(file)(file)
+        elif file == conll_files[0]:
+            yield from conll2012.read_conll2012_files(conll_files)
 
 
 def _reader_for(file: Path) -> Reader:

@@ -31,6 +31,7 @@ class Document:
     place: str
     genre: str = ""
     text: str = ""
+    entity_fields: str = ""  # the `global.Entity` in force, such as "eid-etype-head"
     words: list[Word] = field(default_factory=list)
 
 
@@ -43,7 +44,10 @@ def read_documents(file: Path) -> Iterator[Document]:
             if key in ("newdoc", "newdoc id"):
                 if document.words:
                     yield document
-                document, gap = Document(value or place, place), ""
+                fields = document.entity_fields
+                document, gap = Document(value or place, place, entity_fields=fields), ""
+            elif key == "global.Entity":
+                document.entity_fields = value
             elif key == "meta::genre":
                 document.genre = value
             elif key in ("newpar", "newpar id") and document.words:
@@ -64,7 +68,7 @@ def _sentences(
             key, _, value = line[1:].partition("=")
             comments.append((place, key.strip(), value.strip()))
         elif line.strip():
-            columns = line.split("\t")
+            columns = line.rstrip().split("\t")
             if len(columns) != 10 or not _WORD_ID.fullmatch(columns[0]):
                 raise PathcorefError(
                     f"{place}: not a CoNLL-U row. Give ten columns with tabs between them, "

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import sys
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -17,12 +18,23 @@ STDIN = "-"
 Source = Path | str | IO[bytes]  # a path, STDIN or an open binary stream
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_SCHEME = re.compile(r"[A-Za-z][\w+.:-]+:")  # one letter would be a Windows drive
+
+
+def refuse_remote(path: Path) -> None:
+    """To pathlib, "s3://bucket/out" is a local folder named "s3:" with two more inside."""
+    if len(path.parts) > 1 and _SCHEME.fullmatch(path.parts[0]):
+        raise PathcorefError(
+            f"{path.parts[0]}//{'/'.join(path.parts[1:])}: is an address, and only local paths "
+            "can be used. Give a local or mounted path, and copy the files with another tool."
+        )
 
 
 def list_files(paths: Iterable[Path | str]) -> list[Path]:
     """The named files in the order given, each folder's files sorted, without its hidden ones."""
     files = []
     for path in map(Path, paths):
+        refuse_remote(path)
         if not path.exists():
             raise PathcorefError(f"{path}: no such file or folder. Check the path.")
         found = _visible_files(path) if path.is_dir() else [path]

@@ -82,8 +82,9 @@ GAP = (
 )
 
 
-def test_conllu_gives_text_heads_and_every_kind(write):
-    (text,) = read_labelled(write("a.conllu", CONLLU))
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"])
+def test_conllu_gives_text_heads_and_every_kind(write, line_end):
+    (text,) = read_labelled(write("a.conllu", CONLLU.replace("\n", line_end)))
     assert (text.id, text.genre) == ("walk", "fiction")
     assert text.text == "Her dog led Ana Ruiz.\n\nIt's clear they hurried It rained on her they say"
     assert kinds(text) == [
@@ -112,6 +113,45 @@ def test_conll2012(write):
     assert text.text == "The mill didn't pay its staff. It shocked them"
     assert kinds(text) == [("its", "anaphoric"), ("It", "unlinked"), ("them", "unlinked")]
     assert chain(text, "1") == ["The mill", "its"]
+
+
+@pytest.mark.parametrize("reader", [None, "conll2012"])
+@pytest.mark.parametrize("auto", ["a.v4_auto_conll", "auto/all.auto_conll"])
+def test_conll2012_takes_a_document_once_with_its_gold_tags(write, tmp_path, reader, auto):
+    gold = write("a.v4_gold_conll", CONLL2012)
+    only_auto = write(auto, CONLL2012 + CONLL2012.replace("part 000", "part 001"))
+    places = [text.place for text in read_labelled(tmp_path, reader)]
+    assert places == [f"{gold}:1", f"{only_auto}:15"]
+
+
+NO_CHAINS = re.sub(r"(?m)^(nw.*) \S+$", r"\1 -", CONLL2012)
+
+
+@pytest.mark.parametrize("reader", [None, "conll2012"])
+def test_conll2012_skips_files_without_coreference(write, tmp_path, reader, caplog):
+    write("a.gold_conll", NO_CHAINS)
+    labelled = write("b.gold_conll", CONLL2012)
+    assert [text.place for text in read_labelled(tmp_path, reader)] == [f"{labelled}:1"]
+    assert "Skipped 1 file(s) without coreference" in caplog.text
+
+
+@pytest.mark.parametrize(("ana", "dog"), [("1", "2"), ("person-1-Ana_Ruiz-Paz", "animal-2")])
+def test_gums_three_columns(write, ana, dog):
+    rows = [f"Ana\t({ana})", "fed\t_", f"her\t({dog}({ana})", f"dog\t{dog})", "it\t_"]
+    lines = "".join(f"{number}\t{row}\n" for number, row in enumerate(rows))
+    (text,) = read_labelled(write("walk.conll", f"# begin document \n{lines}# end document\n"))
+    assert (text.id, kinds(text)) == ("walk", [("her", "anaphoric")])
+    assert (chain(text, "1"), chain(text, "2")) == (["Ana", "her"], ["her dog"])
+
+
+@pytest.mark.parametrize("closing", [r"\1)", r"person-\1)"])
+def test_global_entity_tells_which_field_is_the_chain(write, closing):
+    swapped = re.sub(r"(?<==)(\d)\)", closing, re.sub(r"\((\d)-(\w+)", r"(\2-\1-new", CONLLU))
+    # One declaration holds for all the file's documents.
+    older = write("old.conllu", f"# global.Entity = entity-GRP-infstat\n{swapped}\n{swapped}")
+    (expected,) = read_labelled(write("new.conllu", CONLLU))
+    found = [(text.mentions, text.pronouns) for text in read_labelled(older)]
+    assert found == [(expected.mentions, expected.pronouns)] * 2
 
 
 def test_litbank_leaves_unlabelled_pronouns_unknown(write):
@@ -213,6 +253,8 @@ def test_a_users_reader_is_found_and_checked(write):
         ("a.conll", CONLL2012.replace("(1\n", "-\n"), ":3: a mention of '1' ends but"),
         ("a.conll", CONLL2012.replace("(1\n", "1\n"), ":2: the last column"),
         ("a.conll", CONLL2012.replace("#end document", ""), ":1: the document never ends"),
+        ("a.conll", NO_CHAINS, ":1: no word has a chain"),
+        ("a.conll", CONLL2012.replace(" 0 0 The", " The"), ":2: cannot read these 4 columns"),
         ("ida.ann", LITBANK_LABELS.replace("a nurse", "a cook"), ":2: 'a cook' is not at"),
         ("a.tsv", GAP.replace("\t20\t", "\t21\t"), ":2: 'She' is not at offset"),
         ("a.tsv", "text\nHi\n", ":1: the header lacks ID"),
