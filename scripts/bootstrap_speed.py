@@ -1,17 +1,17 @@
 """Time the bootstrap on one core, on some text and on ten times as much."""
 
-import resource
 import tempfile
 import time
 from pathlib import Path
 
 import srsly
-import typer
 
 from spacy_pathcoref.bootstrap.driver import bootstrap
 from spacy_pathcoref.bootstrap.parsing import fast_pipeline
 from spacy_pathcoref.bootstrap.runner import Runner
+from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.evaluation.figures import publish, table
+from spacy_pathcoref.evaluation.start_up_probe import megabytes
 from spacy_pathcoref.files.texts import read_texts
 from spacy_pathcoref.settings import load_settings
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
@@ -31,7 +31,7 @@ def main(corpus: Path, docs: Path) -> None:
             bootstrap(sample, Path(scratch, "out"), load_settings("bootstrap.cfg"), Runner(1))
             seconds = time.process_time() - start
         n_words, n_bytes = sum(len(t.split()) for t in chosen), sum(len(t.encode()) for t in chosen)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+        peak = megabytes("VmHWM") / 1024
         days = PAPER_BYTES / n_bytes * seconds / 86_400
         rows.append(
             (
@@ -47,4 +47,4 @@ def main(corpus: Path, docs: Path) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

@@ -4,7 +4,7 @@ import hashlib
 import sys
 from pathlib import Path
 
-import typer
+from spacy_pathcoref.cli.script import run_script
 
 CHECKSUMS = Path("assets/sources.md5")
 # An archive's bytes depend on who packed it, so these are only looked for.
@@ -29,4 +29,4 @@ def main(data: Path, out: Path) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

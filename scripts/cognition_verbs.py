@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import typer
+from spacy_pathcoref.cli.script import run_script
 
 VERB_COGNITION = "31"  # the number of that lexicographer file
 HEADER = (
@@ -22,4 +22,4 @@ def main(wordnet: Path, out: Path) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

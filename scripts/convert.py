@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import srsly
-import typer
 
+from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.corpora.labels import LabelledText, MentionLabel, OneLabel
 from spacy_pathcoref.corpora.pointers import one_in_context, pronoun_passages
 from spacy_pathcoref.corpora.reading import read_labelled, write_labelled
@@ -127,4 +127,4 @@ def main(out: Path, data: Path | None = None) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

@@ -8,10 +8,10 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-import typer
 from spacy.vocab import Vocab
 
 from experiments.workbench import Workbench
+from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.corpora.labels import LabelledText
 from spacy_pathcoref.extensions.coref import Coref
 from spacy_pathcoref.files.docs import read_docs
@@ -59,4 +59,4 @@ def main(work: Path, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import srsly
-import typer
 
 from spacy_pathcoref.bootstrap.driver import corpus_files, prepare
 from spacy_pathcoref.bootstrap.housekeeping import occupying
 from spacy_pathcoref.bootstrap.parsing import Reading, parse_corpus
 from spacy_pathcoref.bootstrap.runner import Runner
+from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.settings import load_settings
 
 
@@ -29,4 +29,4 @@ def main(corpus: Path, out: Path, listing: Path, pipeline: str) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import typer
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
@@ -11,6 +10,7 @@ from spacy_pathcoref.bootstrap.observations import batches
 from spacy_pathcoref.bootstrap.parsing import read_json
 from spacy_pathcoref.bootstrap.published_gender import fit_spelling
 from spacy_pathcoref.bundles import Bundle
+from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.files.docs import read_docs
 from spacy_pathcoref.tables.lookup import PRIORS, load_bundle
 
@@ -38,4 +38,4 @@ def main(counted: Path, shards: Path, published_gender: Path, answers: Path, out
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -269,6 +270,18 @@ def test_a_killed_driver_leaves_no_workers_and_resumes(corpus, out, expected):
 def test_a_dead_local_worker_is_an_error_not_a_hang():
     with closing(Runner(2)) as runner, pytest.raises(PathcorefError, match="was killed"):
         runner.run("Dying", os._exit, [1, 1])
+
+
+def test_a_failed_task_stops_the_workers_that_are_busy():
+    with closing(Runner(2)) as runner, pytest.raises(ValueError, match="non-negative"):
+        runner.run("Sleeping", time.sleep, [86_400, -1])
+
+
+def test_a_workers_guess_at_an_encoding_is_named(tmp_path, out, capfd):
+    folder = write_jsonl(tmp_path / "corpus" / "a.jsonl", KNOWN).parent
+    (folder / "b.txt").write_bytes("Zoé left.".encode("cp1252"))
+    assert main(command(folder, out, "--n-process", 2)) == 0
+    assert capfd.readouterr().err.count("b.txt: read as Windows-1252") == 1
 
 
 def test_two_runs_cannot_share_a_folder(few, out):

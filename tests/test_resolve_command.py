@@ -72,10 +72,19 @@ def rows_of(text):
     return list(map(json.loads, text.splitlines()))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_plain_text_keeps_its_characters(resolve, write, encoding):
     text = "Ann read “Café\r\nSociety”.  She didn’t\r\nsmile.\r\n"
     assert resolve(write("a.txt", text.encode(encoding))) == text.replace("She", "Ann")
+
+
+def test_a_guessed_encoding_is_named_and_a_given_one_is_not(resolve, write, capsys):
+    path = write("a.txt", "Ann read “Café”. She left.".encode("cp1252"))
+    assert cli.main(["resolve", path]) == 0
+    out, error = capsys.readouterr()
+    assert out == "Ann read “Café”. Ann left." == resolve(path, "--encoding", "cp1252")
+    (line,) = error.splitlines()
+    assert line.startswith("pathcoref: a.txt: read as Windows-1252")
 
 
 def test_standard_input_and_folders_in_order(resolve, write, monkeypatch):

@@ -12,7 +12,7 @@ from spacy.util import is_package
 
 from ..bundles import META, Bundle, checksum
 from ..errors import PathcorefError
-from ..files.texts import list_files
+from ..files.paths import list_files, refuse_remote
 from ..settings import Settings
 from ..syntax.hashing import KEY_SCHEME
 from ..syntax.pipelines import DEFAULT_PIPELINE
@@ -93,6 +93,7 @@ def bootstrap(
     published_gender: The folder of Bergsma & Lin's table, whose counts are added to the result.
     """
     # Whatever can be refused is refused before the hours of parsing.
+    refuse_remote(out)
     base = base and base.resolve()
     if base == out.resolve():
         raise PathcorefError(f"{out} is both the base and the output. Give a new folder.")

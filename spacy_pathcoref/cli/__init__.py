@@ -2,12 +2,11 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
 
-from ..errors import PathcorefError
 from . import benchmark, bootstrap, convert, evaluate, lookup, resolve, train
+from .running import exit_status
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -28,14 +27,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Whatever the locale, and with the input's own line ends.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     arguments = build_parser().parse_args(argv)
-    try:
-        arguments.run(arguments)
-        sys.stdout.flush()
-    except PathcorefError as error:
-        print(f"pathcoref: {error}", file=sys.stderr)
-        return 1
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except KeyboardInterrupt:
-        return 130
-    return 0
+    return exit_status("pathcoref", arguments.run, arguments)

@@ -2,10 +2,10 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from importlib import import_module
 from pathlib import Path
 
 from ..errors import PathcorefError
+from .checkout import experiment_name, import_experiments
 from .labelled_input import add_corpus_arguments
 
 
@@ -16,7 +16,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tables", metavar="FOLDER", help="the tables (default: the shipped ones)")
     add("--output", "-o", type=Path, metavar="FILE", help="also write the scores to this file")
     add = parser.add_argument_group("experiments, in a checkout of the project").add_argument
-    add("--experiment", nargs="+", default=(), metavar="NAME", help="a module of experiments/")
+    add(
+        "--experiment",
+        nargs="+",
+        type=experiment_name,
+        default=(),
+        metavar="NAME",
+        help="one of those listed in experiments/__init__.py",
+    )
     add("--data", type=Path, default=Path("work/data"), metavar="FOLDER", help="the sources")
     add("--work", type=Path, default=Path("work"), metavar="FOLDER", help="what project.yml made")
     add("--docs", type=Path, metavar="FOLDER", help="also write the figures into this manual")
@@ -29,20 +36,16 @@ def run(arguments: Namespace) -> None:
 
 
 def _experiment(arguments: Namespace) -> None:
-    from experiments.workbench import Workbench
-
     from ..evaluation.figures import publish
 
+    workbench = import_experiments("workbench")
     if not (arguments.work / "corpus").is_dir():
         raise PathcorefError(
             f"{arguments.work} has no converted corpora. Run `spacy project run convert`."
         )
-    bench = Workbench(arguments.data, arguments.work, arguments.docs)
+    bench = workbench.Workbench(arguments.data, arguments.work, arguments.docs)
     for name in arguments.experiment:
-        publish(
-            import_module(f"experiments.{name}").run(bench),
-            arguments.docs,
-        )
+        publish(import_experiments(name).run(bench), arguments.docs)
 
 
 def _score(arguments: Namespace) -> None:

@@ -1,12 +1,15 @@
 """Train the components on labelled text."""
 
 import json
+import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import PathcorefError
 from .labelled_input import add_corpus_arguments
+
+UNFINISHED = "unfinished-training"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,16 +47,26 @@ def run(arguments: Namespace) -> None:
     if not taught:
         raise PathcorefError('The corpora label no third-person pronoun and no "one". Add labels.')
     examples = parse(texts, fast_pipeline(arguments.pipeline))
+    # Set aside until all are done: a stopped run loses none, and does not pass for a whole model.
+    unfinished = arguments.output / UNFINISHED
+    done: list[str] = []
     for name in OUR_FACTORIES:
         report = f"{name}: no labels, so it is copied from the model {fallback!r}"
         if name in taught:
             base = models[name] if arguments.base else None
-            models[name], report = train_component(
-                name, arguments.architecture, examples, tables, settings, base
-            )
-        # At once, so that too few labels for a later component lose nothing.
-        models[name].to_disk(arguments.output / name)
+            try:
+                models[name], report = train_component(
+                    name, arguments.architecture, examples, tables, settings, base
+                )
+            except PathcorefError as error:
+                kept = f" The model of {' and '.join(done)} is kept in {unfinished}."
+                raise PathcorefError(f"{error}{kept if done else ''}") from error
+            models[name].to_disk(unfinished / name)
+            done.append(name)
         print(report, file=sys.stderr)
+    for name, model in models.items():
+        model.to_disk(arguments.output / name)
+    shutil.rmtree(unfinished)
     # In full, because a folder called "default" or "paper" would name a shipped model.
     folders = {"model": arguments.output, "tables": arguments.tables}
     config = {key: str(folder.absolute()) for key, folder in folders.items() if folder}

@@ -14,7 +14,7 @@ _COLUMNS = ["TAG", "POS", "LEMMA", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
 _ZONE = 1000
 
 
-def _megabytes(field: str) -> float:
+def megabytes(field: str) -> float:
     """Resident memory as Linux reports it: VmRSS now, VmHWM at its peak. NaN elsewhere."""
     status = Path("/proc/self/status")
     lines = status.read_text().splitlines() if status.exists() else []
@@ -41,14 +41,14 @@ def loaded(pipeline: str, model: str, n_in_zones: str) -> dict[str, float]:
     nlp = spacy.load(pipeline)
     loading = time.process_time() - start
     deque(nlp.pipe(articles, batch_size=4), maxlen=0)
-    parser_peak = _megabytes("VmHWM")
+    parser_peak = megabytes("VmHWM")
 
     start = time.process_time()
     components = [nlp.add_pipe(name, config={"model": model}) for name in _COMPONENTS]
     nlp("Ann had a red cup. She sold it and bought a blue one.")
     adding = time.process_time() - start
     deque((doc._.coref.to_json() for doc in nlp.pipe(articles, batch_size=4)), maxlen=0)
-    memory = _megabytes("VmHWM") - parser_peak
+    memory = megabytes("VmHWM") - parser_peak
 
     # Parsed once and then copied with a new word each, because the parser would take an hour.
     parses = [
@@ -67,7 +67,7 @@ def loaded(pipeline: str, model: str, n_in_zones: str) -> dict[str, float]:
             deque((doc._.coref.to_json() for doc in docs), maxlen=0)
             del docs
         gc.collect()
-        sizes.append(_megabytes("VmRSS"))
+        sizes.append(megabytes("VmRSS"))
     return {
         "start": adding / loading,
         "memory": memory,
