@@ -17,15 +17,16 @@ vars:
 
 directories: ["work"]
 
+# The archives come from codeload, because spaCy rewrites an address at github.com itself.
 assets:
   - dest: "${vars.data}/upstream/gum.tar.gz"
-    url: "https://github.com/amir-zeldes/gum/archive/72ce5ac14978a324c2fd18d49484e65292cbe316.tar.gz"
+    url: "https://codeload.github.com/amir-zeldes/gum/tar.gz/72ce5ac14978a324c2fd18d49484e65292cbe316"
     description: "GUM (Zeldes 2017)"
   - dest: "${vars.data}/upstream/litbank.tar.gz"
-    url: "https://github.com/dbamman/litbank/archive/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8.tar.gz"
+    url: "https://codeload.github.com/dbamman/litbank/tar.gz/3e50db0ffc033d7ccbb94f4d88f6b99210328ed8"
     description: "LitBank (Bamman, Lewke & Mansoor 2020)"
   - dest: "${vars.data}/upstream/gap.tar.gz"
-    url: "https://github.com/google-research-datasets/gap-coreference/archive/83135f26025cdd705c04f77e940d0c9201116b80.tar.gz"
+    url: "https://codeload.github.com/google-research-datasets/gap-coreference/tar.gz/83135f26025cdd705c04f77e940d0c9201116b80"
     description: "GAP (Webster, Recasens, Axelrod & Baldridge 2018)"
   - dest: "${vars.data}/gender/gender.aa.gz"
     url: "https://raw.githubusercontent.com/dstl/baleen/e02e750eeed1c820bed6d187b83c5e71c176b349/baleen-resources/src/main/resources/uk/gov/dstl/baleen/resources/gender/gender.aa.gz"
@@ -205,16 +206,16 @@ commands:
   - name: adapt-bootstrap
     help: "Count your text (--vars.corpus), adding the shipped counts at every stage"
     script:
-      - "python -m spacy_pathcoref bootstrap '${vars.corpus}' '${vars.adapted}/tables' --base default --pipeline ${vars.pipeline}"
+      - 'python scripts/unquoted.py -m spacy_pathcoref bootstrap "${vars.corpus}" "${vars.adapted}/tables" --base default --pipeline ${vars.pipeline}'
 
   - name: adapt-gender
     help: "Optional, before adapt-assemble: add Bergsma & Lin's published gender table"
     script:
-      - "python -m spacy_pathcoref bootstrap '${vars.corpus}' '${vars.adapted}/tables' --base default --pipeline ${vars.pipeline} --published-gender '${vars.data}/gender'"
+      - 'python scripts/unquoted.py -m spacy_pathcoref bootstrap "${vars.corpus}" "${vars.adapted}/tables" --base default --pipeline ${vars.pipeline} --published-gender "${vars.data}/gender"'
 
   - name: adapt-assemble
     help: "Make a pipeline that uses the adapted tables"
     script:
-      - "python -m spacy assemble configs/pipeline.cfg '${vars.adapted}/pipeline' --vars.trainer null --vars.source ${vars.pipeline} --paths.vectors ${vars.vectors} --paths.tables '${vars.adapted}/tables'"
+      - 'python scripts/unquoted.py -m spacy assemble configs/pipeline.cfg "${vars.adapted}/pipeline" --vars.trainer null --vars.source ${vars.pipeline} --paths.vectors ${vars.vectors} --paths.tables "${vars.adapted}/tables"'
     deps: ["${vars.adapted}/tables/meta.json", configs/pipeline.cfg]
     outputs: ["${vars.adapted}/pipeline"]
