@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 
-import typer
+from spacy_pathcoref.cli.script import run_script
 
 # Each package's version, and the folder of its pages under usr/share.
 MANUALS = {
@@ -96,4 +96,4 @@ def main(out: Path) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

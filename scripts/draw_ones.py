@@ -8,8 +8,7 @@ import random
 import re
 from pathlib import Path
 
-import typer
-
+from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.files.texts import read_texts
 
 LABELS, SAMPLE = Path("assets/labels"), "fresh"
@@ -55,4 +54,4 @@ def main(raw: Path, seed: int = 0) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)
