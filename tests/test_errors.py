@@ -2,13 +2,16 @@
 
 import json
 import shutil
+import warnings
 
 import pytest
 import spacy
+from hand_parses import parse
 from pipeline_helpers import COMPONENTS, answers, ours
+from spacy.pipeline.functions import merge_entities, merge_noun_chunks
 from spacy.util import ignore_error
 
-from spacy_pathcoref import PathcorefError, load_tables, locations
+from spacy_pathcoref import PathcorefError, load_tables, locations, resolve_long_text
 
 TEXT = "Mary sold her red car and bought a blue one."
 
@@ -92,12 +95,70 @@ def test_a_name_that_a_saved_config_would_lose(parser, name):
         nlp.to_bytes(exclude=["vocab", "tokenizer"])
 
 
-def test_an_unknown_model_in_a_config_is_refused_at_first_use(parser):
-    config = ours(parser).config
-    config["components"]["one_classifier"]["model"] = "best"
-    nlp = spacy.util.load_model_from_config(config, vocab=parser.vocab)
+def test_a_bad_setting_is_refused_at_once_by_a_loaded_pipeline(tmp_path):
+    spacy.blank("en").to_disk(tmp_path)
     with refused("Unknown model 'best'", "pathcoref train"):
+        spacy.load(tmp_path).add_pipe("pronoun_resolver", config={"model": "best"})
+
+
+@each_component
+@pytest.mark.parametrize("setting", ["model", "tables"])
+def test_a_bad_setting_in_a_config_is_refused_at_first_use(parser, name, setting):
+    config = ours(parser, [name]).config
+    config["components"][name][setting] = "best"
+    nlp = spacy.util.load_model_from_config(config, vocab=parser.vocab)
+    with refused("best", "pathcoref (train|bootstrap)"):
         nlp(parser("Nothing happened."))
+    with refused("best", "pathcoref (train|bootstrap)"):
+        nlp.get_pipe(name).initialize(list)
+
+
+def warnings_of(component, docs):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        list(component.pipe(docs))
+    return [str(warning.message) for warning in caught]
+
+
+@each_component
+@pytest.mark.parametrize(
+    "notation",
+    [
+        "Ada/NNP/nsubj>lost lost/VBD her/PRP$/nmod:poss>key key/NN/obj>lost",
+        "It/PRP/nsubj>red is/VBZ/cop>red red/JJ",
+        "She/PRP/nsubj>sat sat/VBD on/IN/case>it it/PRP/obl>sat",
+    ],
+)
+def test_universal_dependencies_earn_one_warning(parser, name, notation):
+    component = ours(parser, [name]).get_pipe(name)
+    (message,) = warnings_of(component, [parser("Hello."), parse(notation), parse(notation)])
+    assert "Universal Dependencies" in message and "en_core_web_sm" in message
+
+
+@each_component
+@pytest.mark.parametrize(
+    "text", ["Mary sold her car.", "The dog barked. It ran.", "Mary's dog barked."]
+)
+def test_merged_noun_chunks_earn_one_warning(parser, name, text):
+    docs = [merge_noun_chunks(parser(text)) for _ in range(2)]
+    (message,) = warnings_of(ours(parser, [name]).get_pipe(name), docs)
+    assert "Put merge_noun_chunks after" in message
+
+
+def test_ordinary_parses_earn_no_warning(nlp, parser):
+    text = (
+        "The New York Times said that the United States had sold St. Mary's Hospital a year ago."
+        "  \n \n  Its owner didn’t mind the\r\nloss, \ufeff or the\u00a0well-\nknown debt.   "
+    )
+    term, every_label = parser("She likes ice cream."), parser("word " * 60)
+    with term.retokenize() as retokenizer:
+        retokenizer.merge(term[2:4])
+    for token, label in zip(every_label, parser.get_pipe("parser").labels, strict=False):
+        token.dep_ = label
+    merged = merge_entities(parser(text))
+    assert "the United States" in [token.text for token in merged]
+    docs = [parser(text), merged, resolve_long_text(nlp, text), term, every_label, parser("")]
+    assert warnings_of(ours(parser).get_pipe("pronoun_resolver"), docs) == []
 
 
 def test_another_components_model(blank):
@@ -130,6 +191,7 @@ DAMAGE = {
     "cut index": (lambda folder: _cut(folder / "meta.json"), "Damaged", "Restore"),
     "lost index": (lambda folder: (folder / "meta.json").unlink(), "no meta.json", "Give a folder"),
     "newer": (lambda f: _change_meta(f, format_version=99), "format_version is 99", "Upgrade"),
+    "older keys": (lambda f: _change_meta(f, key_scheme=0), "key_scheme is 0", "Run `pathcoref"),
     "newer keys": (lambda f: _change_meta(f, key_scheme=99), "key_scheme is 99", "Upgrade"),
 }
 

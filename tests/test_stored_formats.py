@@ -5,12 +5,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from pipeline_helpers import build_pipeline
+import spacy
+from pipeline_helpers import COMPONENTS, MODELS, build_pipeline
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 import spacy_pathcoref
 from spacy_pathcoref.cli import main
+from spacy_pathcoref.corpora.markup import read_markup
+from spacy_pathcoref.evaluation.pronoun_scores import ChainFinder, f_score
 
 VERSIONS = sorted(Path(__file__).with_name("fixtures").glob("v*"))
 pytestmark = pytest.mark.parametrize("stored", VERSIONS, ids=lambda folder: folder.name)
@@ -43,28 +46,105 @@ def test_tables(stored, parser):
 @pytest.mark.parametrize("model", ["default", "paper"])
 def test_models(stored, model):
     nlp = build_pipeline(model=str(stored / model), tables=str(stored / "tables"))
-    coref, wanted = nlp(expected(stored)["text"])._.coref, expected(stored)[model]
-    records = [*coref.pronouns, *coref.ones]
+    assert_answers(nlp(expected(stored)["text"]), expected(stored)[model])
+
+
+def assert_answers(doc, wanted):
+    records = [*doc._.coref.pronouns, *doc._.coref.ones]
     assert [r.antecedent and r.antecedent.text for r in records] == wanted["antecedents"]
     assert [r.confidence for r in records] == pytest.approx(wanted["confidences"], abs=0.01)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_saved_pipeline_whose_folders_are_gone(stored, parser):
+    loaded = spacy.load(stored / "pipeline")
+    rebuilt = spacy.util.load_model_from_config(loaded.config)
+    rebuilt.from_bytes((stored / "pipeline.bin").read_bytes())
+    for nlp in (loaded, rebuilt):
+        assert_answers(nlp(parser(expected(stored)["text"])), expected(stored)["default"])
+
+
+def test_a_saved_pipeline_takes_overrides(stored, parser):
+    paper = {f"components.{name}.model": str(stored / "paper") for name in COMPONENTS}
+    nlp = spacy.load(stored / "pipeline", config=paper)
+    assert_answers(nlp(parser(expected(stored)["text"])), expected(stored)["paper"])
+
+
+def offsets(span):
+    return None if span is None else [span.start_char, span.end_char]
+
+
+def resolved(stored, model):
+    """Each text's Doc as it is resolved now, with the answers that were stored."""
+    nlp = spacy.blank("en")
+    config = {"model": str(stored / model), "tables": str(stored / "tables")}
+    nlp.add_pipe("pronoun_resolver", config=config)
+    docs = nlp.pipe(DocBin().from_disk(stored / "pronouns/parses.spacy").get_docs(nlp.vocab))
+    lines = (stored / f"pronouns/{model}.jsonl").read_text("utf-8").splitlines()
+    return list(zip(docs, map(json.loads, lines), strict=True))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_models_give_the_same_answers_for_many_pronouns(stored, model):
+    for doc, then in resolved(stored, model):
+        now = [
+            {
+                "start_char": pronoun.token.idx,
+                "text": pronoun.token.text,
+                "kind": pronoun.kind,
+                "antecedent": offsets(pronoun.antecedent),
+                "referent": offsets(pronoun.referent),
+                "confidence": pytest.approx(pronoun.confidence, abs=0.002),
+            }
+            for pronoun in doc._.coref.pronouns
+        ]
+        assert now == then["pronouns"], doc.text
+        chains = [list(map(offsets, chain.mentions)) for chain in doc._.coref.chains]
+        assert chains == then["chains"], doc.text
+
+
+def referent_f(texts, docs, referents):
+    """`referents` has, for each text, the offsets that each pronoun's offset was resolved to."""
+    n_right = n_given = n_wanted = 0
+    for text, doc, found in zip(texts, docs, referents, strict=True):
+        chain_of = ChainFinder(text, doc)
+        for label in text.pronouns:
+            n_wanted += label.chain is not None
+            if referent := found.get(label.start):
+                n_given += 1
+                chain = chain_of(doc.char_span(*referent))
+                n_right += label.chain is not None and chain == label.chain
+    return f_score(n_right, n_given, n_wanted)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_models_are_never_more_than_a_point_worse(stored, model):
+    texts = list(read_markup(stored / "pronouns/labelled.txt"))
+    docs, answers = zip(*resolved(stored, model), strict=True)
+    assert [doc.text for doc in docs] == [text.text for text in texts]
+    then = [{row["start_char"]: row["referent"] for row in rows["pronouns"]} for rows in answers]
+    now = [{p.token.idx: offsets(p.referent) for p in doc._.coref.pronouns} for doc in docs]
+    assert referent_f(texts, docs, now) >= referent_f(texts, docs, then) - 0.01 > 0.5
+
+
+def bootstrap(stored, out):
+    config = str(stored / "bootstrap.cfg")
+    return main(["bootstrap", str(stored / "corpus.jsonl"), str(out), "--config", config])
 
 
 def test_a_bootstrap_folder_resumes(stored, tmp_path):
     out = Path(shutil.copytree(stored / "tables", tmp_path / "tables"))
     parses = {path: path.stat().st_mtime_ns for path in out.glob("work/parses/*")}
-    assert (
-        main(
-            [
-                "bootstrap",
-                str(stored / "corpus.jsonl"),
-                str(out),
-                "--config",
-                str(stored / "bootstrap.cfg"),
-            ]
-        )
-        == 0
-    )
+    assert bootstrap(stored, out) == 0
     assert parses and parses == {
         path: path.stat().st_mtime_ns for path in out.glob("work/parses/*")
     }
     assert spacy_pathcoref.load_tables(out).meta["totals"] == expected(stored)["tables"]["totals"]
+
+
+def test_a_bootstrap_folder_of_another_key_scheme_is_refused(stored, tmp_path, capsys):
+    out = Path(shutil.copytree(stored / "tables", tmp_path / "tables"))
+    manifest = out / "work/manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"key_scheme": 0}))
+    assert bootstrap(stored, out) != 0
+    assert "key_scheme was 0" in capsys.readouterr().err

@@ -8,10 +8,11 @@ from contextlib import contextmanager
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """A novel's records would set off several passes over the whole heap, which find nothing."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # another thread may be about to end its pause: do not undo that
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

@@ -1,0 +1,157 @@
+"""The half of a component that holds its model and tables, and saves and loads them."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import Pipe
+
+from ..bundles import Bundle, reading
+from ..errors import PathcorefError
+from ..extensions.registration import register_extensions
+from ..tables.lookup import TableLookup, load_bundle
+from .assembly import Assembly
+from .sources import DEFAULT_SOURCES, Sources, load_source, read_sources, same_source, write_sources
+
+
+class StoredPipe(Pipe):
+    FACTORY: ClassVar[str]
+    ARCHITECTURES: ClassVar[dict[str, Callable[[Bundle], Any]]]
+    TABLES: ClassVar[tuple[str, ...]]  # the prefixes of the arrays that it reads and saves
+
+    def __init__(self, nlp: Language, name: str, *, model: str, tables: str | None) -> None:
+        register_extensions()
+        self.name = name
+        self._sources: Sources = {"model": model, "tables": tables}
+        self._bundles: dict[str, Bundle] = {}
+        self._assembly: Assembly | None = Assembly(nlp)
+        # A saved pipeline is built from its config before its own copies are read, and the
+        # folders that the config names may be long gone by then.
+        if self._assembly.finished:
+            self._load_rest()
+
+    def _load_rest(self) -> None:
+        """Read what is not held yet, so that a bad setting is reported now."""
+        self._bundle("tables")
+        _ = self._model
+
+    def _bundle(self, kind: str) -> Bundle:
+        if kind not in self._bundles:
+            self.adopt(load_source(kind, self._sources[kind], self.FACTORY))
+        return self._bundles[kind]
+
+    def adopt(self, bundle: Bundle) -> None:
+        """Work with this model, or these tables, from now on. Not part of the public API."""
+        self._bundles[bundle.kind] = bundle
+        self.__dict__.pop("_model" if bundle.kind == "model" else "_evidence", None)
+
+    @cached_property
+    def _model(self) -> Any:
+        bundle = self._bundle("model")
+        architecture = bundle.meta.get("architecture")
+        if architecture not in self.ARCHITECTURES:
+            raise PathcorefError(
+                f"{self.FACTORY} cannot run the model {self._sources['model']!r}, whose "
+                f"architecture is {architecture!r}. Give a model for this component, or upgrade "
+                "spacy-pathcoref."
+            )
+        return self.ARCHITECTURES[architecture](bundle)
+
+    @cached_property
+    def _evidence(self) -> TableLookup:
+        return TableLookup(self._bundle("tables"))
+
+    def _stored(self, exclude: Iterable[str]) -> dict[str, Bundle]:
+        bundles = {
+            "model": self._bundle("model"),
+            "tables": self._bundle("tables").only(self.TABLES),
+        }
+        return {kind: bundle for kind, bundle in bundles.items() if kind not in exclude}
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        for kind, bundle in self._stored(exclude).items():
+            bundle.to_disk(Path(path, kind))
+        write_sources(Path(path), self._sources)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        kinds = [kind for kind in self._sources if kind not in exclude]
+        copies = {kind: partial(Bundle.from_disk, kind, Path(path, kind)) for kind in kinds}
+        self._restore(copies, read_sources(Path(path)) if self._config_decides() else None)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        parts = {kind: bundle.to_bytes() for kind, bundle in self._stored(exclude).items()}
+        return srsly.msgpack_dumps({**parts, "sources": self._sources})
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        with reading("component", "the given bytes"):
+            parts = dict(srsly.msgpack_loads(data))
+            saved = dict(parts.pop("sources")) if "sources" in parts else None
+        kinds = [kind for kind in parts if kind not in exclude]
+        copies = {kind: partial(Bundle.from_bytes, kind, parts[kind]) for kind in kinds}
+        config_decides = self._config_decides()
+        self._restore(copies, saved if config_decides else None)
+        if config_decides and saved is None:
+            for kind in kinds:
+                self._warn_if_passed_over(kind)
+        return self
+
+    def _config_decides(self) -> bool:
+        """Only the load that completes a pipeline has overrides; any other asks for the copies."""
+        return self._assembly is not None and self._assembly.came_from_config()
+
+    def _restore(self, copies: dict[str, partial[Bundle]], saved: Sources | None) -> None:
+        """Take the saved copies, except where a setting has changed since they were saved."""
+        changed = [
+            kind
+            for kind in copies
+            if saved and not same_source(saved.get(kind), self._sources[kind])
+        ]
+        bundles = [
+            load_source(kind, self._sources[kind], self.FACTORY) if kind in changed else read()
+            for kind, read in copies.items()
+        ]
+        for bundle in bundles:
+            self.adopt(bundle)
+        self._assembly = None
+        if changed:
+            self._load_rest()
+
+    def _warn_if_passed_over(self, kind: str) -> None:
+        """Bytes of format 1 do not tell an override from a folder that has changed since."""
+        source = self._sources[kind]
+        if source == DEFAULT_SOURCES[kind]:
+            return
+        try:
+            named = load_source(kind, source, self.FACTORY)
+        except PathcorefError:
+            return
+        if kind == "tables":
+            named = named.only(self.TABLES)
+        if named.to_bytes() != self._bundle(kind).to_bytes():
+            warnings.warn(
+                f"{self.name} uses the {kind} in the given bytes, not {source!r} as its config "
+                "says: bytes of format 1 do not record their settings. To use the config's, call "
+                "nlp.replace_pipe after loading.",
+                stacklevel=3,
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process maps the shipped tables again, and so shares their memory."""
+        state = {k: v for k, v in self.__dict__.items() if k not in ("_model", "_evidence")}
+        state |= {"_assembly": None, "_bundles": {"model": self._bundle("model")}}
+        if self._sources["tables"] or self._bundle("tables") is not load_bundle():
+            state["_bundles"]["tables"] = self._bundle("tables").only(self.TABLES)
+        return _unpickle, (type(self), self.name, state)
+
+
+def _unpickle(kind: type[StoredPipe], name: str, state: dict[str, Any]) -> StoredPipe:
+    register_extensions()
+    component = kind.__new__(kind)
+    component.name = name  # a slot of spaCy's class, which `__dict__` lacks
+    component.__dict__.update(state)
+    return component
