@@ -113,11 +113,25 @@ def test_a_component_from_a_config_can_be_pickled(saved):
     assert pickle.loads(pickle.dumps(component)).to_bytes() == component.to_bytes()
 
 
-@pytest.mark.filterwarnings("error")
-def test_bytes_of_format_1_say_when_they_pass_over_a_setting():
+def test_bytes_of_format_1_take_overrides():
     name, data = "pronoun_resolver", (V1 / "pipeline.bin").read_bytes()
-    for kind, source in SAVED.items():
-        configured(V1 / "pipeline", name, kind, source).from_bytes(data)
-    with pytest.warns(UserWarning, match="not 'paper'.*replace_pipe"):
-        nlp = configured(V1 / "pipeline", name, "model", "paper").from_bytes(data)
-    assert holds(nlp, name, SAVED)
+    nlp = configured(V1 / "pipeline", name, "model", "paper").from_bytes(data)
+    assert holds(nlp, name, SAVED | {"model": "paper"})
+
+
+def test_a_components_own_bytes_always_give_the_copies(original, saved):
+    name = "pronoun_resolver"
+    data = original.get_pipe(name).to_bytes()
+    nlp = configured(saved, name, "model", "paper")
+    assert nlp.get_pipe(name).from_bytes(data).to_bytes() == data
+
+
+def test_a_setting_may_be_a_variable(saved):
+    name, config = "pronoun_resolver", load_config(saved / "config.cfg")
+    config["paths"]["mine"], config["components"][name]["model"] = "paper", "${paths.mine}"
+    nlp = load_model_from_config(config)
+    nlp.get_pipe(name).adopt(load_source("model", SAVED["model"], name))  # as training does
+    data = nlp.to_bytes(exclude=["vocab", "tokenizer"])
+    assert holds(load_model_from_config(config).from_bytes(data), name, SAVED)
+    config["paths"]["mine"] = "default"
+    assert holds(load_model_from_config(config).from_bytes(data), name, {"model": "default"})

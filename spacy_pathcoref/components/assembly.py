@@ -1,10 +1,11 @@
 """Whether spaCy is building a pipeline from a config, or a user is adding to one.
 
 spaCy calls a factory alike in both cases, but gives a pipeline its config only once the config's
-components exist. This reads `_config`, because reading `config` changes the score weights.
+components exist. This reads `_config`, because reading `config` rewrites parts of it.
 """
 
 import weakref
+from typing import Any
 
 from spacy.language import Language
 
@@ -23,3 +24,8 @@ class Assembly:
         """Known only after the factory has returned."""
         nlp = self._nlp()
         return not self.finished and nlp is not None and nlp._config is not self._config
+
+    def last_read_settings(self, name: str) -> dict[str, Any] | None:
+        """During `nlp.from_bytes`, which reads the config first, those that were saved."""
+        nlp = self._nlp()
+        return None if nlp is None else nlp._config.interpolate()["components"].get(name)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from spacy.util import load_config
 
@@ -13,7 +14,7 @@ from ..errors import PathcorefError
 from ..tables.lookup import load_bundle
 
 SHIPPED_MODELS = ("default", "paper")
-DEFAULT_SOURCES = {"model": "default", "tables": None}
+_DEFAULTS = {"model": "default", "tables": None}
 Sources = Mapping[str, str | None]  # by the kind of bundle
 
 _FILE = "sources.json"
@@ -57,4 +58,10 @@ def read_sources(folder: Path) -> Sources | None:
             saved = load_config(config, interpolate=True)["components"].get(folder.name)
         else:
             return None
-        return saved and {kind: saved.get(kind, usual) for kind, usual in DEFAULT_SOURCES.items()}
+        return sources_in(saved)
+
+
+def sources_in(settings: Mapping[str, Any] | None) -> Sources | None:
+    if settings is None:
+        return None
+    return {kind: settings.get(kind, default) for kind, default in _DEFAULTS.items()}

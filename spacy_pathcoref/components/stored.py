@@ -1,6 +1,5 @@
 """The half of a component that holds its model and tables, and saves and loads them."""
 
-import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from ..errors import PathcorefError
 from ..extensions.registration import register_extensions
 from ..tables.lookup import TableLookup, load_bundle
 from .assembly import Assembly
-from .sources import DEFAULT_SOURCES, Sources, load_source, read_sources, same_source, write_sources
+from .sources import Sources, load_source, read_sources, same_source, sources_in, write_sources
 
 
 class StoredPipe(Pipe):
@@ -80,29 +79,25 @@ class StoredPipe(Pipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         kinds = [kind for kind in self._sources if kind not in exclude]
         copies = {kind: partial(Bundle.from_disk, kind, Path(path, kind)) for kind in kinds}
-        self._restore(copies, read_sources(Path(path)) if self._config_decides() else None)
+        self._restore(copies, read_sources(Path(path)) if self._completing() else None)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        parts = {kind: bundle.to_bytes() for kind, bundle in self._stored(exclude).items()}
-        return srsly.msgpack_dumps({**parts, "sources": self._sources})
+        return srsly.msgpack_dumps({k: b.to_bytes() for k, b in self._stored(exclude).items()})
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         with reading("component", "the given bytes"):
             parts = dict(srsly.msgpack_loads(data))
-            saved = dict(parts.pop("sources")) if "sources" in parts else None
         kinds = [kind for kind in parts if kind not in exclude]
         copies = {kind: partial(Bundle.from_bytes, kind, parts[kind]) for kind in kinds}
-        config_decides = self._config_decides()
-        self._restore(copies, saved if config_decides else None)
-        if config_decides and saved is None:
-            for kind in kinds:
-                self._warn_if_passed_over(kind)
+        assembly = self._completing()
+        saved = assembly.last_read_settings(self.name) if assembly else None
+        self._restore(copies, sources_in(saved))
         return self
 
-    def _config_decides(self) -> bool:
+    def _completing(self) -> Assembly | None:
         """Only the load that completes a pipeline has overrides; any other asks for the copies."""
-        return self._assembly is not None and self._assembly.came_from_config()
+        return self._assembly if self._assembly and self._assembly.came_from_config() else None
 
     def _restore(self, copies: dict[str, partial[Bundle]], saved: Sources | None) -> None:
         """Take the saved copies, except where a setting has changed since they were saved."""
@@ -120,25 +115,6 @@ class StoredPipe(Pipe):
         self._assembly = None
         if changed:
             self._load_rest()
-
-    def _warn_if_passed_over(self, kind: str) -> None:
-        """Bytes of format 1 do not tell an override from a folder that has changed since."""
-        source = self._sources[kind]
-        if source == DEFAULT_SOURCES[kind]:
-            return
-        try:
-            named = load_source(kind, source, self.FACTORY)
-        except PathcorefError:
-            return
-        if kind == "tables":
-            named = named.only(self.TABLES)
-        if named.to_bytes() != self._bundle(kind).to_bytes():
-            warnings.warn(
-                f"{self.name} uses the {kind} in the given bytes, not {source!r} as its config "
-                "says: bytes of format 1 do not record their settings. To use the config's, call "
-                "nlp.replace_pipe after loading.",
-                stacklevel=3,
-            )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process maps the shipped tables again, and so shares their memory."""
