@@ -8,7 +8,15 @@ from typing import Any
 
 from spacy.language import Language
 
-_CONFIG = {"model": "default", "threshold": 0.0, "top_n": 3, "tables": None}
+_CONFIG = {
+    "model": "default",
+    "threshold": 0.0,
+    "top_n": 3,
+    "tables": None,
+    "encoder_folder": None,
+    "provider": "CPUExecutionProvider",
+    "threads": 1,
+}
 _REQUIRES = ["token.dep", "token.head", "token.tag", "token.lemma"]
 _ASSIGNS = ["doc._.coref", "token._.coref", "token._.coref_data"]
 
@@ -27,12 +35,24 @@ def make_pronoun_resolver(
     threshold: float,
     top_n: int,
     tables: str | None,
+    encoder_folder: str | None,
+    provider: str,
+    threads: int,
     genders: dict[str, str] | None,
 ) -> Any:
     from spacy_pathcoref.components.pronoun_resolver import PronounResolver
 
     return PronounResolver(
-        nlp, name, model=model, threshold=threshold, top_n=top_n, tables=tables, genders=genders
+        nlp,
+        name,
+        model=model,
+        threshold=threshold,
+        top_n=top_n,
+        tables=tables,
+        encoder_folder=encoder_folder,
+        provider=provider,
+        threads=threads,
+        genders=genders,
     )
 
 
@@ -44,11 +64,29 @@ def make_pronoun_resolver(
     default_score_weights={"one_use_acc": 1.0, "one_anaphoric_f": 0.0},
 )
 def make_one_classifier(
-    nlp: Language, name: str, model: str, threshold: float, top_n: int, tables: str | None
+    nlp: Language,
+    name: str,
+    model: str,
+    threshold: float,
+    top_n: int,
+    tables: str | None,
+    encoder_folder: str | None,
+    provider: str,
+    threads: int,
 ) -> Any:
     from spacy_pathcoref.components.one_classifier import OneClassifier
 
-    return OneClassifier(nlp, name, model=model, threshold=threshold, top_n=top_n, tables=tables)
+    return OneClassifier(
+        nlp,
+        name,
+        model=model,
+        threshold=threshold,
+        top_n=top_n,
+        tables=tables,
+        encoder_folder=encoder_folder,
+        provider=provider,
+        threads=threads,
+    )
 
 
 @Language.factory(
@@ -59,12 +97,28 @@ def make_one_classifier(
     default_score_weights={"one_end_to_end_f": 1.0},
 )
 def make_one_anaphor_resolver(
-    nlp: Language, name: str, model: str, threshold: float, top_n: int, tables: str | None
+    nlp: Language,
+    name: str,
+    model: str,
+    threshold: float,
+    top_n: int,
+    tables: str | None,
+    encoder_folder: str | None,
+    provider: str,
+    threads: int,
 ) -> Any:
     from spacy_pathcoref.components.one_anaphor_resolver import OneAnaphorResolver
 
     return OneAnaphorResolver(
-        nlp, name, model=model, threshold=threshold, top_n=top_n, tables=tables
+        nlp,
+        name,
+        model=model,
+        threshold=threshold,
+        top_n=top_n,
+        tables=tables,
+        encoder_folder=encoder_folder,
+        provider=provider,
+        threads=threads,
     )
 
 

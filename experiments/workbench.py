@@ -6,7 +6,6 @@ from typing import Any
 
 import spacy
 
-from spacy_pathcoref import locations
 from spacy_pathcoref.bootstrap.driver import collect, count_shards
 from spacy_pathcoref.bootstrap.parsing import fast_pipeline, read_json
 from spacy_pathcoref.bootstrap.runner import Runner
@@ -90,7 +89,7 @@ class Workbench:
 
 def our_labels(name: str) -> list[dict[str, Any]]:
     """The rows of a file in assets/labels, which only a checkout has."""
-    path = locations.TABLES.parent / "labels" / f"{name}.jsonl"
+    path = Path(__file__).parents[1] / "assets/labels" / f"{name}.jsonl"
     return [row for _, row in json_objects(read_lines(path), str(path))]
 
 

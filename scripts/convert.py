@@ -4,6 +4,7 @@ import json
 import re
 import tarfile
 import tempfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
@@ -16,13 +17,15 @@ from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.corpora.labels import LabelledText, MentionLabel, OneLabel
 from spacy_pathcoref.corpora.pointers import one_in_context, pronoun_passages
 from spacy_pathcoref.corpora.reading import read_labelled, write_labelled
+from spacy_pathcoref.errors import PathcorefError
 from spacy_pathcoref.files.decoding import json_objects, read_lines
 from spacy_pathcoref.files.texts import read_texts
+from spacy_pathcoref.training.recipes import HARD_KINDS, WRITTEN_FIELDS
 
 LABELS, WRITTEN = Path("assets/labels"), Path("assets/written")
 GAP_SPLITS = {"development": "train", "validation": "dev", "test": "report"}
 # Neighbouring lines are often minimal pairs, so whole blocks of them are held out.
-WRITTEN_BLOCK, WRITTEN_DEV_EVERY = 20, 11
+WRITTEN_BLOCK, WRITTEN_DEV_EVERY, FIELD_DEV_EVERY = 20, 11, 6
 NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")
 NOVEL = "books/stephen-leacock/arcadian-adventures-with-the-idle-rich#"
 
@@ -96,11 +99,26 @@ def model_labelled(data: Path) -> Iterator[Split]:
         yield f"passages-{row['split']}", text
 
 
+def debian(file: Path) -> Iterator[Split]:
+    texts = {record.id: record.text for record in read_texts(file)}
+    rows = read_jsonl(LABELS / "pronouns-debian.jsonl")
+    for row, text in zip(rows, pronoun_passages(rows, texts), strict=True):
+        if zlib.crc32(text.text.encode()) != row["crc32"]:
+            raise PathcorefError(
+                f"{row['id']} in {file} is not the text that was labelled. "
+                "Run scripts/debian_texts.py again."
+            )
+        yield f"{text.genre}-{row['split']}", text
+
+
 def written() -> Iterator[Split]:
     for file in sorted(WRITTEN.glob("*.txt")):
-        name = "one-written" if file.stem == "ones" else "written"
+        topic = file.stem.removeprefix("pronouns-")
+        name = topic if topic in WRITTEN_FIELDS + HARD_KINDS else "written"
+        name = "one-written" if topic == "ones" else name
+        every = FIELD_DEV_EVERY if topic in WRITTEN_FIELDS else WRITTEN_DEV_EVERY
         for number, text in enumerate(read_labelled(file)):
-            held_out = number // WRITTEN_BLOCK % WRITTEN_DEV_EVERY == WRITTEN_DEV_EVERY // 2
+            held_out = number // WRITTEN_BLOCK % every == every // 2
             yield f"{name}-{'dev' if held_out else 'train'}", text
 
 
@@ -115,11 +133,14 @@ def human_links(data: Path) -> Iterator[Split]:
         yield "one-human-links", text
 
 
-def main(out: Path, data: Path | None = None) -> None:
-    """Without `data`, only the texts that we wrote, which are the demo's corpus."""
+def main(out: Path, data: Path | None = None, manuals: Path | None = None) -> None:
+    """Without `data`, only the texts that we wrote, which are the demo's corpus.
+
+    `manuals` is the file that scripts/debian_texts.py wrote.
+    """
     splits = defaultdict(list)
     sources = [upstream(data), model_labelled(data), human_links(data)] if data else []
-    for name, text in chain(written(), *sources):
+    for name, text in chain(written(), *sources, debian(manuals) if manuals else ()):
         splits[name].append(text)
     for name, texts in (splits | (scoring_files(data, out) if data else {})).items():
         write_labelled(texts, out / f"{name}.jsonl")

@@ -5,15 +5,19 @@ from pathlib import Path
 
 import numpy as np
 import torch
-import typer
 
 from experiments.workbench import Workbench
+from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.models.encoder.pretrained import Pretrained, Source, load_tokenizer
 from spacy_pathcoref.tables.lookup import TableLookup
 from spacy_pathcoref.training.encoder.fitting import fit_encoder, standardise
 from spacy_pathcoref.training.encoder.lessons import Lesson, make_lessons
 from spacy_pathcoref.training.encoder.network import EncoderNetwork
+from spacy_pathcoref.training.encoder.storing import stored_encoder
+from spacy_pathcoref.training.gender_swap import swapped
 from spacy_pathcoref.training.recipes import ENCODER_ROUNDS, Portion, is_for_blending
+
+STANDARDISING_WINDOWS = 16
 
 
 def portion_lessons(
@@ -25,6 +29,8 @@ def portion_lessons(
         for number, example in enumerate(bench.examples(portion.corpus))
         if not is_for_blending(portion.corpus, number)
     ]
+    if portion.swap_genders:
+        examples = [swapped(example) or example for example in examples]
     random = np.random.default_rng(seed)
     runs = random.permutation(len(examples) // portion.run)
     runs = runs[round(portion.start * len(runs)) : round(portion.end * len(runs))]
@@ -36,34 +42,33 @@ def portion_lessons(
         yield from [lessons] if portion.run > 1 else ([lesson] for lesson in lessons)
 
 
+def round_lessons(
+    work: Path, portions: tuple[Portion, ...], base: Pretrained, seed: int
+) -> list[Lesson]:
+    bench, units = Workbench(work, work, None), []
+    for portion in portions:
+        found = list(portion_lessons(bench, portion, base, seed))
+        windows = [lesson.window for unit in found for lesson in unit]
+        n_labels, n_subwords = np.sum([(len(w.anaphors), len(w.ids)) for w in windows], axis=0)
+        print(f"{portion.corpus}: {n_labels} labels in {n_subwords} subwords", flush=True)
+        units += found
+    order = np.random.default_rng(seed).permutation(len(units))
+    return [lesson for place in order for lesson in units[place]]
+
+
 def main(work: Path, seed: int = 0) -> None:
-    bench = Workbench(work, work, None)
-    settings = bench.settings()["encoder"]
+    settings, folder = Workbench.settings()["encoder"], work / "encoder"
     base = Pretrained(Source(settings["base"], settings["revision"]).fetch())
     torch.manual_seed(seed)
     network = EncoderNetwork(base, settings)
     for number, portions in enumerate(ENCODER_ROUNDS, 1):
-        units = []
-        for portion in portions:
-            found = list(portion_lessons(bench, portion, base, seed))
-            sizes = [len(lesson.window.ids) for unit in found for lesson in unit]
-            print(
-                f"{portion.corpus}: {len(sizes)} windows, {sum(sizes)} subwords",
-                flush=True,
-            )
-            units += found
-        order = np.random.default_rng(seed).permutation(len(units))
-        lessons = [lesson for place in order for lesson in units[place]]
+        lessons = round_lessons(work, portions, base, seed)
         if number == 1:
-            standardise(network, lessons[:16])
-        fit_encoder(
-            network,
-            lessons,
-            settings,
-            work / f"encoder/round-{number}.safetensors",
-            last_rate=1.0 if number == 1 else 0.0,
-        )
+            standardise(network, lessons[:STANDARDISING_WINDOWS])
+        checkpoint = folder / f"round-{number}-seed-{seed}.safetensors"
+        fit_encoder(network, lessons, settings, checkpoint, settle=number == len(ENCODER_ROUNDS))
+    stored_encoder(network, base, settings, lessons).to_disk(folder / "model")
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

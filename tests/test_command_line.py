@@ -13,7 +13,7 @@ from spacy_pathcoref.bootstrap.runner import Runner
 from spacy_pathcoref.cli import checkout, main
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.cli.train import UNFINISHED
-from spacy_pathcoref.components.base import load_model
+from spacy_pathcoref.components.sources import load_model
 from spacy_pathcoref.corpora.reading import write_labelled
 from spacy_pathcoref.training import trainers
 

@@ -53,7 +53,7 @@ def claim(work: Path, parser: dict[str, Any], counting: dict[str, Any]) -> None:
     """Refuse to mix: the first parse binds a folder to `parser`, the first count to the rest."""
     manifest = work / "manifest.json"
     identity = {"work_version": WORK_VERSION, **parser, **counting}
-    if any(work.glob("counts/*/[!.]*")):
+    if any(work.glob("counts/*/[!.]*")) or any(work.glob("merged/*/*/[!.]*")):
         binding = identity
     elif any(work.glob("parses/[!.]*")) and manifest.exists():
         binding = parser

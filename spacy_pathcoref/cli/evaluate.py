@@ -6,15 +6,17 @@ from pathlib import Path
 
 from ..errors import PathcorefError
 from .checkout import experiment_name, import_experiments
+from .encoder_options import add_encoder_arguments, encoder_config
 from .labelled_input import add_corpus_arguments
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_corpus_arguments(parser, nargs="*")
     add = parser.add_argument
-    add("--model", help="default, paper or a folder")
+    add("--model", help="default, accurate, paper or a folder")
     add("--tables", metavar="FOLDER", help="the tables (default: the shipped ones)")
     add("--output", "-o", type=Path, metavar="FILE", help="also write the scores to this file")
+    add_encoder_arguments(parser)
     add = parser.add_argument_group("experiments, in a checkout of the project").add_argument
     add(
         "--experiment",
@@ -71,7 +73,7 @@ def _score(arguments: Namespace) -> None:
         )
     for name in OUR_FACTORIES:
         if name not in present:
-            nlp.add_pipe(name, config=config)
+            nlp.add_pipe(name, config=config | encoder_config(arguments))
     for path, texts in corpora.items():
         scored = list(
             zip(texts, nlp.pipe((text.text for text in texts), batch_size=16), strict=True)

@@ -5,7 +5,8 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..components.base import SHIPPED_MODELS, Component, load_model
+from ..components.base import Component
+from ..components.sources import SHIPPED_MODELS, load_model
 from ..errors import PathcorefError
 from ..syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
 from ..tables.lookup import load_bundle

@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ..bootstrap.parsing import fast_pipeline
-    from ..components.base import load_model
+    from ..components.sources import load_model
     from ..corpora.reading import read_labelled
     from ..settings import load_settings
     from ..tables.lookup import load_bundle

@@ -17,10 +17,8 @@ from ..syntax.mentions import Mentions
 from ..syntax.misfits import misfits
 from ..syntax.pipelines import missing_annotations, require_english
 from .blas import one_blas_thread
-from .sources import SHIPPED_MODELS, load_model
+from .sources import load_model
 from .stored import StoredPipe
-
-__all__ = ["SHIPPED_MODELS", "Component", "load_model"]
 
 _BATCH_TOKENS = 20_000
 
@@ -31,17 +29,16 @@ class Component(StoredPipe):
         nlp: Language,
         name: str,
         *,
-        model: str,
         threshold: float,
         top_n: int,
-        tables: str | None,
+        **sources: Any,
     ) -> None:
         require_english(str(nlp.lang))
         if not 0 <= threshold <= 1:
             raise PathcorefError(f"threshold is {threshold}. Give a probability from 0 to 1.")
         if top_n < 1:
             raise PathcorefError(f"top_n is {top_n}. Give 1 or more.")
-        super().__init__(nlp, name, model=model, tables=tables)
+        super().__init__(nlp, name, **sources)
         self.threshold, self.top_n = threshold, top_n
         self._reported_misfits: set[str] = set()
 

@@ -4,6 +4,7 @@ from spacy.tokens import Token
 
 from ..errors import PathcorefError
 from ..models.protocol import Model
+from ..ones.accurate import AccurateResolver
 from ..ones.default import DefaultResolver
 from ..ones.occurrences import Classified, Occurrences, OneDecision
 from ..ones.paper import PaperResolver
@@ -14,7 +15,9 @@ from .one_component import OneComponent
 
 class OneAnaphorResolver(OneComponent):
     FACTORY = "one_anaphor_resolver"
-    ARCHITECTURES = {model.ARCHITECTURE: model for model in (DefaultResolver, PaperResolver)}
+    ARCHITECTURES = {
+        model.ARCHITECTURE: model for model in (DefaultResolver, AccurateResolver, PaperResolver)
+    }
     TABLES = ("triples.", "slots.", "nodes.", "linked_")
     _model: Model[Classified, list[OneDecision]]
 
@@ -26,7 +29,7 @@ class OneAnaphorResolver(OneComponent):
                 f'nlp.add_pipe("one_classifier", before="{self.name}").'
             )
         read_referents(occurrences)
-        return Classified(occurrences, uses, self._evidence.association)
+        return Classified(occurrences, uses, self._tables.association)
 
     def _decide(self, classified: Classified) -> list[OneDecision]:
         decisions = self._model.predict(classified, self.threshold)

@@ -4,6 +4,7 @@ import numpy as np
 from spacy.tokens import Token
 
 from ..models.protocol import Model
+from ..ones.accurate import AccurateClassifier
 from ..ones.default import DefaultClassifier
 from ..ones.occurrences import USES, Occurrences, OneDecision
 from ..ones.paper import PaperClassifier
@@ -14,7 +15,10 @@ from .one_component import OneComponent
 
 class OneClassifier(OneComponent):
     FACTORY = "one_classifier"
-    ARCHITECTURES = {model.ARCHITECTURE: model for model in (DefaultClassifier, PaperClassifier)}
+    ARCHITECTURES = {
+        model.ARCHITECTURE: model
+        for model in (DefaultClassifier, AccurateClassifier, PaperClassifier)
+    }
     TABLES = ()
     _model: Model[Occurrences, np.ndarray]
 

@@ -26,15 +26,15 @@ class OneComponent(Component):
     def _entries(self, occurrences: Occurrences) -> list[dict[int, storage.Entry]]:
         raise NotImplementedError
 
+    def _find(self, docs: Sequence[Doc]) -> Occurrences:
+        return Occurrences(Tokens(docs), encoder=self._encoder)
+
     def _annotate(self, docs: Sequence[Doc]) -> None:
-        _ = self._model  # a bad setting is reported whatever the text
         if chosen := list(filter(_has_one, docs)):
-            for doc, entries in zip(
-                chosen, self._entries(Occurrences(Tokens(chosen))), strict=True
-            ):
+            for doc, entries in zip(chosen, self._entries(self._find(chosen)), strict=True):
                 storage.write(doc, PARTS, entries)
 
     def _locate(self, token: Token) -> tuple[Occurrences, int | None]:
-        occurrences = Occurrences(Tokens([token.doc]))
+        occurrences = self._find([token.doc])
         places = np.flatnonzero(occurrences.ones == occurrences.tokens.at(0, token.idx)).tolist()
         return occurrences, next(iter(places), None)

@@ -13,6 +13,7 @@ from ..chains.stage import find_chains
 from ..entities.genders import dictionary_key
 from ..errors import PathcorefError
 from ..models.protocol import Model
+from ..pronouns.accurate import AccurateModel
 from ..pronouns.default import DefaultModel
 from ..pronouns.discourse import Discourse
 from ..pronouns.links import PronounLinks
@@ -29,7 +30,9 @@ _NOT_A_CONFIG_KEY = re.compile(r"[:=\n]|^[\s#;\[]")
 
 class PronounResolver(Component):
     FACTORY = "pronoun_resolver"
-    ARCHITECTURES = {model.ARCHITECTURE: model for model in (DefaultModel, PaperModel)}
+    ARCHITECTURES = {
+        model.ARCHITECTURE: model for model in (DefaultModel, AccurateModel, PaperModel)
+    }
     TABLES = ("",)
     _model: Model[Discourse, PronounLinks]
 
@@ -56,7 +59,7 @@ class PronounResolver(Component):
         return super()._stored(exclude)
 
     def _discourse(self, docs: Sequence[Doc]) -> Discourse:
-        return Discourse(Tokens(docs), self._evidence, self._genders)
+        return Discourse(Tokens(docs), self._tables, self._genders, self._encoder)
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         if not self._warned and not all(doc.has_annotation("ENT_IOB") for doc in docs):

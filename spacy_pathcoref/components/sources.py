@@ -13,7 +13,7 @@ from ..bundles import Bundle, reading, replacing
 from ..errors import PathcorefError
 from ..tables.lookup import load_bundle
 
-SHIPPED_MODELS = ("default", "paper")
+SHIPPED_MODELS = ("default", "accurate", "paper")
 _DEFAULTS = {"model": "default", "tables": None}
 Sources = Mapping[str, str | None]  # by the kind of bundle
 
@@ -25,8 +25,8 @@ def load_model(model: str | Path, factory: str) -> Bundle:
     folder = locations.MODELS / model if model in SHIPPED_MODELS else Path(model)
     if not folder.is_dir():
         raise PathcorefError(
-            f'Unknown model {str(model)!r}: it is not "default", "paper" or a folder. Give one of '
-            "those names, or a folder that `pathcoref train` wrote."
+            f'Unknown model {str(model)!r}: it is not "default", "accurate", "paper" or a folder. '
+            "Give one of those names, or a folder that `pathcoref train` wrote."
         )
     inner = (folder / factory / "model", folder / factory)
     return Bundle.from_disk("model", next((path for path in inner if path.is_dir()), folder))

@@ -1,6 +1,6 @@
 """The half of a component that holds its model and tables, and saves and loads them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -12,19 +12,26 @@ from spacy.pipeline import Pipe
 from ..bundles import Bundle, reading
 from ..errors import PathcorefError
 from ..extensions.registration import register_extensions
+from ..models.encoder.options import EncoderOptions
+from ..models.encoder.runtime import Encoder, encoder_of
+from ..models.protocol import Model
 from ..tables.lookup import TableLookup, load_bundle
 from .assembly import Assembly
 from .sources import Sources, load_source, read_sources, same_source, sources_in, write_sources
 
+_DERIVED = {"model": ("_model", "_encoder"), "tables": ("_tables",)}
+
 
 class StoredPipe(Pipe):
     FACTORY: ClassVar[str]
-    ARCHITECTURES: ClassVar[dict[str, Callable[[Bundle], Any]]]
+    ARCHITECTURES: ClassVar[dict[str, type[Model]]]
     TABLES: ClassVar[tuple[str, ...]]  # the prefixes of the arrays that it reads and saves
 
-    def __init__(self, nlp: Language, name: str, *, model: str, tables: str | None) -> None:
+    def __init__(
+        self, nlp: Language, name: str, *, model: str, tables: str | None, **encoder: Any
+    ) -> None:
         register_extensions()
-        self.name = name
+        self.name, self._encoder_options = name, EncoderOptions(**encoder)
         self._sources: Sources = {"model": model, "tables": tables}
         self._bundles: dict[str, Bundle] = {}
         self._assembly: Assembly | None = Assembly(nlp)
@@ -36,7 +43,7 @@ class StoredPipe(Pipe):
     def _load_rest(self) -> None:
         """Read what is not held yet, so that a bad setting is reported now."""
         self._bundle("tables")
-        _ = self._model
+        _ = self._model, self._encoder
 
     def _bundle(self, kind: str) -> Bundle:
         if kind not in self._bundles:
@@ -46,7 +53,8 @@ class StoredPipe(Pipe):
     def adopt(self, bundle: Bundle) -> None:
         """Work with this model, or these tables, from now on. Not part of the public API."""
         self._bundles[bundle.kind] = bundle
-        self.__dict__.pop("_model" if bundle.kind == "model" else "_evidence", None)
+        for name in _DERIVED[bundle.kind]:
+            self.__dict__.pop(name, None)
 
     @cached_property
     def _model(self) -> Any:
@@ -61,7 +69,11 @@ class StoredPipe(Pipe):
         return self.ARCHITECTURES[architecture](bundle)
 
     @cached_property
-    def _evidence(self) -> TableLookup:
+    def _encoder(self) -> Encoder | None:
+        return encoder_of(self._bundle("model"), self._encoder_options)
+
+    @cached_property
+    def _tables(self) -> TableLookup:
         return TableLookup(self._bundle("tables"))
 
     def _stored(self, exclude: Iterable[str]) -> dict[str, Bundle]:
@@ -118,7 +130,8 @@ class StoredPipe(Pipe):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process maps the shipped tables again, and so shares their memory."""
-        state = {k: v for k, v in self.__dict__.items() if k not in ("_model", "_evidence")}
+        derived = _DERIVED["model"] + _DERIVED["tables"]
+        state = {k: v for k, v in self.__dict__.items() if k not in derived}
         state |= {"_assembly": None, "_bundles": {"model": self._bundle("model")}}
         if self._sources["tables"] or self._bundle("tables") is not load_bundle():
             state["_bundles"]["tables"] = self._bundle("tables").only(self.TABLES)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..models.encoder.shapes import Window
+from ..models.encoder.shapes import Reach, Window
+from ..syntax import lexicon
 from ..syntax.mentions import COORDINATION, NAME, PRONOUN, Mentions
 from ..syntax.plain_text import straighten
 from ..syntax.tokens import running_count
@@ -16,14 +17,6 @@ if TYPE_CHECKING:
 _LONGEST_WORD = 40  # characters; the rest of an address or a row of dashes is not read
 _MENTION_STEPS = np.array([-12, -5, -2, -1, 0, 1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50])
 _SENTENCE_STEPS = np.array([-1, 0, 1, 2, 3, 4, 6, 10])
-
-
-class Reach(NamedTuple):
-    """In subwords: a window's greatest length, and the text that it keeps around an anaphor."""
-
-    length: int
-    before: int
-    after: int
 
 
 class Placed(NamedTuple):
@@ -135,3 +128,9 @@ def linkable(mentions: Mentions, anaphor: np.ndarray, mention: np.ndarray) -> np
     holds = (mentions.start[mention] <= anaphor) & (anaphor < mentions.end[mention])
     agrees = ~pronoun | (mentions.group[mention] == mentions.tokens.group[anaphor])
     return ((head < anaphor) | later) & ~holds & agrees
+
+
+def can_give_sense(mentions: Mentions, one: np.ndarray, mention: np.ndarray) -> np.ndarray:
+    noun = ~np.isin(mentions.kind[mention], (PRONOUN, COORDINATION))
+    noun &= ~mentions.tokens.word_in(lexicon.ONES)[mentions.head[mention]]
+    return noun & linkable(mentions, one, mention)

@@ -1,6 +1,6 @@
 """What every model offers its component, whatever its task and its arithmetic."""
 
-from typing import ClassVar, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from ..bundles import Bundle
 
@@ -12,7 +12,7 @@ Effects = dict[int, dict[str, float]]
 
 
 class Model(Protocol[Inputs, Result]):
-    ARCHITECTURE: ClassVar[str]  # as a stored model names it
+    ARCHITECTURE: str  # as a stored model names it
 
     def __init__(self, bundle: Bundle) -> None: ...
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..encoding.stage import Encoding, encode
+from ..models.encoder.runtime import Encoder
 from ..syntax import labels, lexicon
 from ..syntax.mentions import PRONOUN, Mentions
 from ..syntax.tokens import Tokens
@@ -43,8 +45,10 @@ class OneDecision:
 class Occurrences:
     """`ones` are tokens. Training may name other tokens, to be read as if they were "one"."""
 
-    def __init__(self, tokens: Tokens, ones: np.ndarray | None = None) -> None:
-        self.tokens = tokens
+    def __init__(
+        self, tokens: Tokens, ones: np.ndarray | None = None, encoder: Encoder | None = None
+    ) -> None:
+        self.tokens, self._encoder = tokens, encoder
         self.ones = np.flatnonzero(tokens.word_in(lexicon.ONES)) if ones is None else ones
 
     @cached_property
@@ -52,14 +56,20 @@ class Occurrences:
         return Mentions(self.tokens)
 
     @cached_property
+    def encoding(self) -> Encoding:
+        return encode(self.mentions, self._encoder)
+
+    @cached_property
     def referents(self) -> np.ndarray:
         """By mention: itself, or a pronoun's noun phrase, which a caller fills in if it knows."""
         return np.where(self.mentions.kind == PRONOUN, -1, self.mentions.index)
 
     def of(self, places: np.ndarray) -> "Occurrences":
-        """The same occurrences with only some of its "ones"."""
-        part = Occurrences(self.tokens, self.ones[places])
+        """Only some of the "ones"."""
+        part = Occurrences(self.tokens, self.ones[places], self._encoder)
         part.mentions, part.referents = self.mentions, self.referents
+        if self._encoder:
+            part.encoding = self.encoding
         return part
 
     def neighbour(self, offset: int) -> np.ndarray:

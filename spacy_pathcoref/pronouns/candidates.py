@@ -88,11 +88,16 @@ class CandidateFinder:
         rains = tokens.lemma_in(lexicon.WEATHER_VERBS)[verb] & (tokens.child("dobj prt")[verb] < 0)
         return rains & (mentions.group == lexicon.NEUT) & tokens.dep_in("nsubj")[mentions.head]
 
+    def more(self, pronouns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Pairs that another source adds to those of the pools."""
+        return pronouns[:0], pronouns[:0]
+
     def __call__(self, pronouns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each pair's place in `pronouns`, ascending, and its candidate, in text order."""
         mentions = self.discourse.mentions
         groups = mentions.group[pronouns]
-        found = [np.zeros(0, dtype=np.int64)]
+        place, candidate = self.more(pronouns)
+        found = [place * len(mentions) + candidate]
         for group in np.unique(groups).tolist():
             places = np.flatnonzero(groups == group)
             for pool, before, after in self._pools[group]:

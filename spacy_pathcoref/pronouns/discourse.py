@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..encoding.stage import Encoding, encode
 from ..entities.stage import find_entities
+from ..models.encoder.runtime import Encoder
 from ..speech.stage import find_speech
 from ..speech.utterances import Speech
 from ..syntax import relations
@@ -28,12 +30,20 @@ class Discourse:
     """`pronouns` are the mentions in the third person. `dictionary` is the user's `genders`."""
 
     def __init__(
-        self, tokens: Tokens, tables: TableLookup, dictionary: Mapping[str, int] | None = None
+        self,
+        tokens: Tokens,
+        tables: TableLookup,
+        dictionary: Mapping[str, int] | None = None,
+        encoder: Encoder | None = None,
     ) -> None:
-        self.tokens, self.tables = tokens, tables
+        self.tokens, self.tables, self.encoder = tokens, tables, encoder
         self.mentions = Mentions(tokens)
         self.pronouns = np.flatnonzero(self.mentions.third_person)
         self.entities = find_entities(self.mentions, tables.gender, dictionary)
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        return encode(self.mentions, self.encoder)
 
     @cached_property
     def speech(self) -> Speech:

@@ -19,11 +19,12 @@ class LinkChoices(NamedTuple):
     discourse: Discourse
     pronouns: np.ndarray  # by query
     candidates: np.ndarray  # by pair
+    in_construction: np.ndarray  # by query
     choices: Choices
 
     def scored(self, pairs: np.ndarray, options: np.ndarray) -> RawScores:
-        typical = self.choices.queries.matrix(PLEONASTIC_CONSTRUCTIONS).max(axis=1) > 0
-        return RawScores(self.choices.query_of, self.candidates, pairs, options, typical)
+        query_of = self.choices.query_of
+        return RawScores(query_of, self.candidates, pairs, options, self.in_construction)
 
 
 class LinkFeatures:
@@ -54,4 +55,5 @@ class LinkFeatures:
         }
         pairs.numbers |= {name: np.einsum("ij,ij->i", *both) for name, both in alike.items()}
         choices = Choices(queries, items, pairs, query_of, item_of)
-        return LinkChoices(inputs.discourse, pronouns, candidate, choices)
+        typical = queries.matrix(PLEONASTIC_CONSTRUCTIONS).max(axis=1) > 0
+        return LinkChoices(inputs.discourse, pronouns, candidate, typical, choices)

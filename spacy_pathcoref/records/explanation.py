@@ -36,6 +36,8 @@ def evidence_lines(evidence: Mapping[str, Any]) -> list[str]:
             f"gender: {evidence['gender']:.2f}; MI: {evidence['mi']:+.2f} in the pronoun's slot, "
             f"{evidence['reverse_mi']:+.2f} in the candidate's"
         )
+    if "encoder" in evidence:
+        lines.append(f"encoder: {evidence['encoder']:.2f} that the two are one entity")
     if "modifier_mi" in evidence:
         lines.append(
             f"MI: {evidence['mi']:+.2f} in the anaphor's slot, "

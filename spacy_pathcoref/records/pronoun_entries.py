@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from ..chains.stage import EntityChain
+from ..models.encoder.shapes import SAME
 from ..pronouns.discourse import Discourse
 from ..pronouns.links import Link, PronounLinks
 from ..pronouns.pair_statistics import PairStatistics
 from ..syntax.mentions import COORDINATION
 from ..syntax.paths import EXACT
+from ..tables.coreference import sigmoid
 from .storage import Entry
 
 PARTS = ("pronoun", "mentions")
@@ -108,6 +110,12 @@ class PronounEntries:
         )
         for row, path, same, different, coreference in by_path:
             found[row].update(path=path, same=same, different=different, coreference=coreference)
+        if self.discourse.encoder:
+            pairs = self.discourse.encoding.pairs_of(mentions.head[pronoun[rows]])
+            at = pairs.rows(np.arange(len(rows)), candidate[rows])
+            sameness = sigmoid(pairs.scores[at[at >= 0], SAME].astype(float)).round(3).tolist()
+            for row, probability in zip(rows[at >= 0].tolist(), sameness, strict=True):
+                found[row]["encoder"] = probability
         return found
 
     def _add_chains(self, chains: list[EntityChain]) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..models.encoder.runtime import Encoder
 from ..pronouns.discourse import Discourse
 from ..pronouns.link_features import LinkChoices
 from ..settings import Settings
@@ -26,7 +27,11 @@ class Batch(NamedTuple):
 
 
 def prepare(
-    examples: Sequence[Parsed], tables: TableLookup, settings: Settings, skipped: list[str]
+    examples: Sequence[Parsed],
+    tables: TableLookup,
+    settings: Settings,
+    skipped: list[str],
+    encoder: Encoder | None = None,
 ) -> Iterator[Batch]:
     """Some texts lose their named entities, so that the model can do without."""
     random = np.random.default_rng(settings["training"]["seed"])
@@ -36,7 +41,7 @@ def prepare(
         groups = np.array([numbers.setdefault(text, len(numbers)) for text in texts])
         tokens = Tokens([example.doc for example in chunk])
         tokens.forget_entities(random.random(len(chunk)) < settings["pronouns"]["without_entities"])
-        discourse = Discourse(tokens, tables)
+        discourse = Discourse(tokens, tables, encoder=encoder)
         if len(discourse.pronouns):
             gold = Gold(discourse, [example.labels for example in chunk], skipped)
             doc = discourse.mentions.doc[discourse.pronouns]

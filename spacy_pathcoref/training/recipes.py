@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+# Each has a training and a dev split.
+WRITTEN_FIELDS = ("clinical", "contracts", "reviews", "talk", "tickets")
+FIELDS = ("manuals", "licences", *WRITTEN_FIELDS)
+HARD_KINDS = ("kinds", "meaning", "roles")
+
 PRONOUN_CORPORA = (
     "gum-train",
     "litbank-train",
@@ -9,12 +14,13 @@ PRONOUN_CORPORA = (
     "gap-train",
     "passages-train",
     "written-train",
+    *(f"{name}-train" for name in FIELDS + HARD_KINDS),
 )
 # The written texts count three times: they are few, and like what users try first.
 ONE_CORPORA = tuple(
     f"one-{name}-train"
     for name in ("random", "hard", "extra", "treebank", "written", "written", "written")
-)
+) + tuple(f"{name}-train" for name in WRITTEN_FIELDS)
 
 # The others count once. GAP has one pronoun a text, and each is hard.
 WEIGHTS = {"gap-train": 2.5, "gum-train": 1.3, "gum-noncommercial-train": 1.3, "anc-train": 1.5}
@@ -41,8 +47,10 @@ class Portion(NamedTuple):
     end: float = 1.0
     weight: float = 1.0
     run: int = 1  # so many neighbouring texts stay together, which keeps minimal pairs in one step
+    swap_genders: bool = False
 
 
+# Each round is shuffled by itself. The rate falls in the last, which has some of everything.
 ENCODER_ROUNDS = (
     (
         Portion("gum-train"),
@@ -51,7 +59,31 @@ ENCODER_ROUNDS = (
         Portion("gap-train", end=0.4, weight=3.0),
         Portion("written-train", end=0.5, run=2),
     ),
+    (
+        Portion("passages-train", end=0.06),
+        Portion("litbank-train", start=0.7, weight=0.7),
+        Portion("gap-train", start=0.4, end=0.6, weight=3.0),
+        Portion("manuals-train", end=0.5),
+        *(Portion(f"{name}-train", run=2) for name in HARD_KINDS),
+        Portion("one-extra-train", end=0.25, weight=1.5),
+        Portion("one-written-train"),
+    ),
+    (
+        Portion("passages-train", start=0.06, end=0.13),
+        Portion("gum-train", end=0.5),
+        Portion("gap-train", start=0.6, weight=3.0),
+        Portion("written-train", start=0.5, run=2),
+        Portion("manuals-train", start=0.5),
+        Portion("licences-train"),
+        *(Portion(f"{name}-train") for name in WRITTEN_FIELDS),
+        *(Portion(f"{name}-train", run=2, swap_genders=True) for name in HARD_KINDS),
+        Portion("one-hard-train", weight=1.5),
+        Portion("one-treebank-train", weight=1.5),
+    ),
 )
+
+
+MOST_FOR_BLENDING = 300  # texts of one corpus
 
 
 def is_for_blending(corpus: str, number: int) -> bool:

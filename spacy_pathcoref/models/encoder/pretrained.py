@@ -1,6 +1,7 @@
 """The pretrained model: finding its files, and reading its weights."""
 
 import json
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -92,6 +93,10 @@ class Pretrained:
 
     def _affine(self, name: str) -> Affine:
         return Affine(self._read(f"{name}.weight").T, self._read(f"{name}.bias"))
+
+    def checksum(self) -> int:
+        """Of one matrix, which any other training of the model would have changed."""
+        return zlib.crc32(self.matrix(0, "merge").weight.tobytes())
 
     def words(self) -> np.ndarray:
         return self._read("embeddings.word_embeddings.weight")

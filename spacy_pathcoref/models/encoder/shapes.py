@@ -23,6 +23,14 @@ N_CODES = 64
 FAINTEST_ATTENTION = 1e-4
 
 
+class Reach(NamedTuple):
+    """In subwords: a window's greatest length, and the text that it keeps around an anaphor."""
+
+    length: int
+    before: int
+    after: int
+
+
 class Window(NamedTuple):
     """A stretch of text that is encoded at once. Positions count its subwords."""
 

@@ -80,9 +80,9 @@ def fit_encoder(
     settings: dict[str, Any],
     checkpoint: Path,
     *,
-    last_rate: float = 0.0,
+    settle: bool = True,
 ) -> None:
-    """One pass, in order. The rate falls in a line to `last_rate` times the first."""
+    """One pass, in order. To `settle`, the rate falls in a line to zero."""
     steps = list(in_steps(lessons, settings["step_subwords"]))
     groups = [
         {"params": list(network.layers.parameters()), "rate": settings["adapter_rate"]},
@@ -94,7 +94,7 @@ def fit_encoder(
     network.train()
     for number, step in enumerate(steps[done:], done + 1):
         torch.manual_seed(number)
-        share = min(number / warm_up, 1 - (1 - last_rate) * (number - 1) / len(steps))
+        share = min(number / warm_up, 1 - settle * (number - 1) / len(steps))
         for group in optimiser.param_groups:
             group["lr"] = share * group["rate"]
         scored = zip(step, network([lesson.window for lesson in step]), strict=True)

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...encoding.windows import Placed, Reach, Subwords, linkable
+from ...encoding.windows import Placed, Subwords, can_give_sense, linkable
 from ...models.encoder import shapes
-from ...models.encoder.shapes import Window
+from ...models.encoder.shapes import Reach, Window
 from ...ones.occurrences import ANAPHORIC, USES
 from ...pronouns.discourse import Discourse
 from ...syntax import lexicon
-from ...syntax.mentions import COORDINATION, PRONOUN
 from ...syntax.tokens import Tokens
 from ...tables.lookup import TableLookup
 from ..alignment import Gold
@@ -106,9 +105,7 @@ def _label_ones(lesson: Lesson, placed: Placed, gold: OneGold) -> None:
         label = gold.occurrences.ones.searchsorted(one)
         lesson.anaphor_labels[row, shapes.USES] = np.arange(len(USES)) == gold.uses[label]
         if gold.uses[label] == ANAPHORIC:
-            noun = ~np.isin(mentions.kind[mention], (PRONOUN, COORDINATION))
-            noun &= ~tokens.word_in(lexicon.ONES)[mentions.head[mention]]
-            usable = noun & linkable(mentions, one, mention)
+            usable = can_give_sense(mentions, one, mention)
             right = gold.gives_sense(np.full(len(mention), label), mention) & usable
             lesson.pair_labels[row, :, shapes.SENSE] = np.select(
                 [right, usable], [RIGHT, WRONG], UNKNOWN
