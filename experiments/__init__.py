@@ -5,9 +5,12 @@ NAMES = (
     "ng",
     "ones",
     "pronouns",
+    "pipelines",
+    "seeds",
     "bias",
     "replacements",
     "ablations",
     "corpus_size",
     "adapting",
+    "published_gender",
 )

@@ -1,51 +1,60 @@
-"""The default pronoun model, trained again without a kind of evidence or of data."""
+"""The default model's link network, trained again without a kind of evidence or of data."""
 
-from pathlib import Path
+from typing import NamedTuple
 
-from joblib import Parallel, delayed
-
+from spacy_pathcoref.bundles import Bundle
+from spacy_pathcoref.components.sources import load_model
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.pronoun_scores import pronoun_scores
-from spacy_pathcoref.training import default_pronouns
-from spacy_pathcoref.training.recipes import PRONOUN_CORPORA
+from spacy_pathcoref.models.network import family_of
+from spacy_pathcoref.models.vectors import Vectors
+from spacy_pathcoref.tables.lookup import TableLookup
+from spacy_pathcoref.training.dataset import Dataset
+from spacy_pathcoref.training.default_pronouns import labelled_links
+from spacy_pathcoref.training.gender_swap import with_swaps
+from spacy_pathcoref.training.network import fit_network
+from spacy_pathcoref.training.pronoun_links import prepare
+from spacy_pathcoref.training.recipes import PRONOUN_CORPORA, PUBLIC_CORPORA
 
 from .workbench import DEV_SETS, Workbench
 
-# The families of features left out, and the training corpora.
-_VARIANTS: dict[str, tuple[list[str], tuple[str, ...]]] = {
-    "No C(p)": (["path", "prior", "forward"], PRONOUN_CORPORA),
-    "No forward paths": (["forward"], PRONOUN_CORPORA),
-    "No gender features": (["gender"], PRONOUN_CORPORA),
-    "No MI": (["mi"], PRONOUN_CORPORA),
-    "No model-labelled data": (
-        [],
-        tuple(c for c in PRONOUN_CORPORA if not c.startswith(("passages", "written"))),
-    ),
-    "With GUM's non-commercial texts": ([], (*PRONOUN_CORPORA, "gum-noncommercial-train")),
+
+class _Variant(NamedTuple):
+    without: tuple[str, ...] = ()  # families of features
+    corpora: tuple[str, ...] = PRONOUN_CORPORA
+
+
+_VARIANTS = {
+    "No C(p)": _Variant(("path", "prior", "forward")),
+    "No gender features": _Variant(("gender",)),
+    "No MI": _Variant(("mi",)),
+    "No model-labelled data": _Variant(corpora=PUBLIC_CORPORA),
+    "With GUM's non-commercial texts": _Variant((), (*PRONOUN_CORPORA, "gum-noncommercial-train")),
 }
 
 
-def _row(data: Path, work: Path, name: str) -> list[str]:
-    bench, models = Workbench(data, work, None), []
-    if name in _VARIANTS:
-        without, corpora = _VARIANTS[name]
-        settings = bench.settings(pronouns={"without": without})
-        models = [default_pronouns.train(bench.examples(*corpora), bench.tables, settings, [])]
-    kinds = pronoun_scores(
-        bench.run(bench.examples("gum-full-dev", "passages-dev", "written-dev"), *models)
+def _trained(bench: Workbench, shipped: Bundle, variant: _Variant) -> Bundle:
+    settings, examples = bench.settings(), list(with_swaps(bench.examples(*variant.corpora)))
+    batches = prepare(examples, TableLookup(bench.tables), settings, [])
+    data = Dataset.pack(
+        labelled_links(batches, Vectors(shipped.arrays)),
+        keep=lambda name: family_of(name) not in variant.without,
     )
-    scores = bench.f_scores([*DEV_SETS, "written-dev"], *models)
+    network = fit_network(data, settings["link_network"], settings["training"]["seed"])
+    meta, arrays = {"links": network.layout}, network.arrays("links")
+    return Bundle("model", shipped.meta | meta, shipped.arrays | arrays)
+
+
+def _row(bench: Workbench, name: str, model: Bundle) -> list[str]:
+    pooled = bench.examples("gum-full-dev", "passages-dev", "written-dev")
+    kinds = pronoun_scores(bench.run(pooled, model))
+    scores = bench.f_scores([*DEV_SETS, "written-dev"], model)
     return [name, *scores, percent(kinds["pleonastic_f"]), percent(kinds["cataphoric_r"])]
 
 
 def run(bench: Workbench) -> Figures:
-    rows = Parallel(-1)(
-        delayed(_row)(bench.data, bench.work, name) for name in [*_VARIANTS, "The shipped model"]
-    )
-    yield (
-        "ablations",
-        table(
-            ["Model", *DEV_SETS, "written-dev", "Pleonastic F1", "Cataphora R"],
-            [rows[-1], *rows[:-1]],
-        ),
-    )
+    shipped = load_model("default", "pronoun_resolver")
+    rows = [_row(bench, "The shipped model", shipped)]
+    rows += [_row(bench, name, _trained(bench, shipped, v)) for name, v in _VARIANTS.items()]
+    header = ["Model", *DEV_SETS, "written-dev", "Pleonastic F1", "Cataphora R"]
+    yield "ablations", table(header, rows)

@@ -1,11 +1,10 @@
-"""What adding text, labels or the published gender table does to the shipped models."""
+"""What adding raw text to the tables does."""
 
-from spacy_pathcoref.bootstrap.published_gender import with_published
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.pronoun_scores import pronoun_scores
 
 from .corpus_size import path_coverage
-from .workbench import DEV_SETS, Workbench
+from .workbench import Workbench
 
 
 def _books(bench: Workbench) -> str:
@@ -19,13 +18,8 @@ def _books(bench: Workbench) -> str:
         ("Without books", without, n_words),
         ("Books added", adapted, n_words + n_added),
     ):
-        scores = [
-            pronoun_scores(bench.run(bench.examples("litbank-dev"), tables, model=m))
-            for m in ("default", "paper")
-        ]
-        cells = [
-            percent(score[key]) for score in scores for key in ("antecedent_acc", "referent_f")
-        ]
+        scores = pronoun_scores(bench.run(bench.examples("litbank-dev"), tables, model="paper"))
+        cells = [percent(scores[key]) for key in ("antecedent_acc", "referent_f")]
         rows.append(
             (
                 name,
@@ -38,34 +32,11 @@ def _books(bench: Workbench) -> str:
         "Tables",
         "Million words",
         "Exact paths seen",
-        "`default` accuracy",
-        "F1",
         "`paper` accuracy",
         "F1",
     ]
     return table(header, rows)
 
 
-def _published_gender(bench: Workbench) -> str:
-    rows = []
-    for name, tables in (
-        ("Shipped", bench.tables),
-        ("With the published table", with_published(bench.tables, bench.data / "gender")),
-    ):
-        pooled = pronoun_scores(
-            bench.run(bench.examples("gum-dev", "litbank-dev", "passages-dev"), tables)
-        )
-        rows.append(
-            (
-                name,
-                *bench.f_scores(DEV_SETS, tables),
-                percent(pooled["sure_p"]),
-                percent(pooled["calibration_error"]),
-            )
-        )
-    return table(["Tables", *DEV_SETS, "Right at 0.9 or more", "Calibration error"], rows)
-
-
 def run(bench: Workbench) -> Figures:
     yield "adapting-books", _books(bench)
-    yield "published-gender", _published_gender(bench)

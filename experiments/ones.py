@@ -1,4 +1,4 @@
-"""The shipped models for "one" on the report quarter, and on anaphors that people linked."""
+"""The shipped models for "one" on the held-out sample, and on anaphors that people linked."""
 
 from collections import Counter
 
@@ -13,7 +13,7 @@ from spacy_pathcoref.training.examples import OUR_FACTORIES
 
 from .workbench import Workbench, our_labels
 
-_MODELS = ("default", "paper")
+_MODELS = ("accurate", "default", "paper")
 
 
 def _names_antecedent(head: Token | None, text: LabelledText, doc: Doc) -> bool:
@@ -54,7 +54,7 @@ def _labels() -> Figures:
     columns = ("train", "dev", "report", "held-out", "anaphoric")
     lines = [
         (sample, *(sizes[sample, key] for key in columns))
-        for sample in ("random", "hard", "extra", "treebank")
+        for sample in ("fresh", "random", "hard", "extra", "treebank")
     ]
     yield "one-samples", table(["Sample", *columns], lines)
     pairs = [(row, row["second"]) for row in rows if "second" in row]
@@ -78,7 +78,7 @@ def _labels() -> Figures:
 
 def run(bench: Workbench) -> Figures:
     rows = []
-    for name in ("one-random-report", "one-hard-report", "one-random-dev"):
+    for name in ("one-fresh-report", "one-random-dev"):
         for model in _MODELS:
             found = one_outcomes(
                 bench.run(bench.examples(name), components=OUR_FACTORIES, model=model)

@@ -1,9 +1,6 @@
-"""The shipped pronoun models: accuracy, genres, calibration, other pipelines and errors."""
+"""The shipped pronoun models: accuracy, genres, calibration, the weak kinds and errors."""
 
-import warnings
 from collections import Counter
-
-from spacy.util import is_package
 
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.pronoun_scores import (
@@ -13,24 +10,22 @@ from spacy_pathcoref.evaluation.pronoun_scores import (
     reliability,
     summarise,
 )
-from spacy_pathcoref.syntax import lexicon
-from spacy_pathcoref.training.examples import Parsed
+from spacy_pathcoref.training.recipes import FIELDS, HARD_KINDS
 
-from .workbench import DEV_SETS, Workbench, headline, new_plot
+from .workbench import Workbench, headline, new_plot
 
-_SETS = ("gum-dev", "litbank-dev", "anc-report", "gap-report")
+_TIERS = ("accurate", "default")
+_REPORT_SETS = ("anc-report", "gap-report")
+_SETS = (*_REPORT_SETS, "gum-dev", "litbank-dev")
 # Measured outside this project by the same rules; docs/results.md has the notes.
 _PEERS = [
-    ("coreferee 1.5.0, retrained", 53.1, 59.1, 63.4, 52.5),
-    ("neuralcoref 4.0", 55.8, 58.2, 61.5, 53.8),
+    ("coreferee 1.5.0, retrained", 63.4, 52.5, 53.1, 59.1),
+    ("neuralcoref 4.0", 61.5, 53.8, 55.8, 58.2),
 ]
 _CALIBRATION_SETS = ("gum-dev", "litbank-dev", "passages-dev")
+_FEWEST_TO_PLOT = 15
 
-
-def _without_entities(example: Parsed) -> Parsed:
-    doc = example.doc.copy()
-    doc.set_ents([], default="missing")
-    return example._replace(doc=doc)
+Found = dict[str, dict[str, list[Outcome]]]  # by model and set
 
 
 def _cause(outcome: Outcome) -> str | None:
@@ -47,119 +42,94 @@ def _cause(outcome: Outcome) -> str | None:
     return "Chose a wrong noun; the right one is not among the best three"
 
 
-def run(bench: Workbench) -> Figures:
+def _found(bench: Workbench, names: tuple[str, ...]) -> Found:
+    return {
+        model: {name: outcomes(bench.run(bench.examples(name), model=model)) for name in names}
+        for model in _TIERS
+    }
+
+
+def _accuracy(bench: Workbench) -> Figures:
     scores = {
-        (model, name): pronoun_scores(bench.run(bench.examples(name), model=model))
-        for model in ("default", "paper")
-        for name in _SETS
+        model: {n: pronoun_scores(bench.run(bench.examples(n), model=model)) for n in _SETS}
+        for model in (*_TIERS, "paper")
     }
     rows: list[tuple] = [
-        (f"spacy-pathcoref, `{model}`", *(percent(headline(scores[model, name])) for name in _SETS))
-        for model in ("default", "paper")
+        (f"spacy-pathcoref, `{model}`", *(percent(headline(each)) for each in by_set.values()))
+        for model, by_set in scores.items()
     ]
     yield "headline", table(["System", *_SETS], rows + _PEERS)
     keys = ("antecedent_acc", "referent_p", "referent_r")
     rows = [
-        (name, scores["default", name]["n"], *(percent(scores["default", name][k]) for k in keys))
-        for name in _SETS[:3]
+        (f"`{model}`", name, each["n"], *(percent(each[key]) for key in keys))
+        for model in _TIERS
+        for name, each in scores[model].items()
+        if "n" in each
     ]
-    yield (
-        "pronoun-details",
-        table(
-            ["Set", "Pronouns with a noun", "Antecedent accuracy", "Referent P", "Referent R"], rows
-        ),
-    )
-    masculine, feminine = (
-        scores["default", "gap-report"][f"gap_{g}_f"] for g in ("masculine", "feminine")
-    )
-    yield (
-        "gap-genders",
-        table(
-            ["Masculine F1", "Feminine F1", "Ratio"],
-            [(percent(masculine), percent(feminine), f"{feminine / masculine:.2f}")],
-            0,
-        ),
-    )
-
-    found = {name: outcomes(bench.run(bench.examples(name))) for name in _CALIBRATION_SETS}
+    header = ["Model", "Set", "Pronouns with a noun", "Antecedent accuracy", "Referent P"]
+    yield "pronoun-details", table([*header, "Referent R"], rows, 2)
     rows = []
-    for name, results in found.items():
-        for genre in sorted({outcome.genre for outcome in results}):
-            of_genre = summarise([outcome for outcome in results if outcome.genre == genre])
-            rows.append((name, genre, of_genre["n"], percent(of_genre["referent_f"])))
-    yield "genres", table(["Set", "Genre", "Pronouns with a noun", "Referent F1"], rows, 2)
+    for model in _TIERS:
+        he, she = (scores[model]["gap-report"][f"gap_{g}_f"] for g in ("masculine", "feminine"))
+        rows.append((f"`{model}`", percent(he), percent(she), f"{she / he:.2f}"))
+    yield "gap-genders", table(["Model", "Masculine F1", "Feminine F1", "Ratio"], rows)
 
-    figure, axes = new_plot()
-    axes.plot([0, 1], [0, 1], ":", color="grey")
-    pooled = [outcome for results in found.values() for outcome in results]
+
+def _by_genre(found: Found, split: bool) -> str:
     rows = []
-    for name, results in (found | {"all three": pooled}).items():
-        summary = summarise(results)
-        rows.append(
-            (
-                name,
-                *(percent(summary[key]) for key in ("sure_p", "sure_share", "calibration_error")),
-            )
-        )
-        said, was, _ = zip(*(row for row in reliability(results) if row[2] >= 15), strict=True)
-        axes.plot(said, was, marker="o", label=name, linewidth=2.5 if results is pooled else 1)
-    axes.set(xlabel="Confidence", ylabel="Share of referents that are right")
-    axes.legend()
+    for name, results in found[_TIERS[0]].items():
+        for genre in sorted({outcome.genre for outcome in results}) if split else [""]:
+            summaries = [
+                summarise([o for o in found[model][name] if o.genre == genre or not split])
+                for model in _TIERS
+            ]
+            cells = (percent(summary["referent_f"]) for summary in summaries)
+            rows.append((f"{name}, {genre}" if split else name, summaries[0]["n"], *cells))
+    return table(["Set", "Pronouns with a noun", *(f"`{model}`" for model in _TIERS)], rows)
+
+
+def _calibration(bench: Workbench, found: Found) -> str:
+    figure, panels = new_plot(len(found))
+    rows, keys = [], ("sure_p", "sure_share", "calibration_error")
+    for axes, (model, by_set) in zip(panels, found.items(), strict=True):
+        axes.plot([0, 1], [0, 1], ":", color="grey")
+        pooled = [outcome for results in by_set.values() for outcome in results]
+        for name, results in (by_set | {"all three": pooled}).items():
+            rows.append((f"`{model}`", name, *(percent(summarise(results)[key]) for key in keys)))
+            bins = [(said, was) for said, was, n in reliability(results) if n >= _FEWEST_TO_PLOT]
+            width = 2.5 if results is pooled else 1
+            axes.plot(*zip(*bins, strict=True), marker="o", label=name, linewidth=width)
+        axes.set(title=model, xlabel="Confidence", ylabel="Share of referents that are right")
+        axes.legend()
     bench.save_plot(figure, "reliability")
-    yield (
-        "calibration",
-        table(
-            ["Set", "Right at 0.9 or more", "Answered at 0.9 or more", "Calibration error"], rows
-        ),
-    )
+    header = ["Right at 0.9 or more", "Answered at 0.9 or more", "Calibration error"]
+    return table(["Model", "Set", *header], rows, 2)
 
+
+def _kinds(found: Found) -> str:
     rows = []
-    for name in ("gum-full-dev", "passages-dev", "written-dev"):
-        results = outcomes(bench.run(bench.examples(name)))
-        summary, sizes = summarise(results), Counter(outcome.wanted for outcome in results)
-        rows.append(
-            (
-                name,
-                sizes["pleonastic"],
-                percent(summary["pleonastic_f"]),
-                sizes["cataphoric"],
-                percent(summary["cataphoric_r"]),
-            )
-        )
-    yield "kinds", table(["Set", 'Pleonastic "it"', "F1", "Cataphors", "Recall"], rows)
-
-    causes = Counter((cause, lexicon.GROUP_OF.get(o.word)) for o in pooled if (cause := _cause(o)))
-    groups = ((lexicon.MASC, lexicon.FEM), (lexicon.NEUT,), (lexicon.PLUR,))
-    rows = [
-        (cause, *(sum(causes[cause, g] for g in group) for group in groups))
-        for cause in sorted({c for c, _ in causes})
-    ]
-    yield (
-        "errors",
-        table(
-            [f"Error, among {len(pooled)} pronouns", "he, she", "it", "they"],
-            sorted(rows, key=lambda row: -sum(row[1:])),
-        ),
-    )
-    yield "pipelines", _pipelines(bench)
+    for model, by_set in found.items():
+        for name, results in by_set.items():
+            summary, sizes = summarise(results), Counter(outcome.wanted for outcome in results)
+            pleonastic = sizes["pleonastic"], percent(summary["pleonastic_f"])
+            cataphors = sizes["cataphoric"], percent(summary["cataphoric_r"])
+            rows.append((f"`{model}`", name, *pleonastic, *cataphors))
+    return table(["Model", "Set", 'Pleonastic "it"', "F1", "Cataphors", "Recall"], rows, 2)
 
 
-def _pipelines(bench: Workbench) -> str:
-    names = DEV_SETS[:3]
-    variants = {
-        f"`{pipeline}`": [bench.examples(name, pipeline=pipeline) for name in names]
-        for pipeline in ("en_core_web_sm", "en_core_web_md", "en_core_web_lg")
-        if is_package(pipeline)
-    }
-    variants["`en_core_web_sm` without `ner`"] = [
-        list(map(_without_entities, bench.examples(n))) for n in names
-    ]
-    with warnings.catch_warnings(action="ignore"):
-        rows = [
-            (
-                pipeline,
-                *(percent(headline(pronoun_scores(bench.run(examples)))) for examples in sets),
-            )
-            for pipeline, sets in variants.items()
-        ]
-    return table(["Pipeline", *names], rows)
+def _errors(found: Found) -> str:
+    pooled = [[o for results in by_set.values() for o in results] for by_set in found.values()]
+    counts = [Counter(filter(None, map(_cause, results))) for results in pooled]
+    rows = [(cause, *(each[cause] for each in counts)) for cause, _ in counts[-1].most_common()]
+    return table([f"Error, among {len(pooled[0])} pronouns", *(f"`{m}`" for m in found)], rows)
+
+
+def run(bench: Workbench) -> Figures:
+    yield from _accuracy(bench)
+    found = _found(bench, _CALIBRATION_SETS)
+    yield "calibration", _calibration(bench, found)
+    yield "errors", _errors(found)
+    yield "genres", _by_genre(_found(bench, ("gum-dev",)), split=True)
+    fields = tuple(f"{name}-dev" for name in FIELDS + HARD_KINDS)
+    yield "fields", _by_genre(_found(bench, fields), split=False)
+    yield "kinds", _kinds(_found(bench, ("gum-full-dev", "passages-dev", "written-dev")))

@@ -7,11 +7,9 @@ WRITTEN_FIELDS = ("clinical", "contracts", "reviews", "talk", "tickets")
 FIELDS = ("manuals", "licences", *WRITTEN_FIELDS)
 HARD_KINDS = ("kinds", "meaning", "roles")
 
+PUBLIC_CORPORA = ("gum-train", "litbank-train", "anc-train", "gap-train")
 PRONOUN_CORPORA = (
-    "gum-train",
-    "litbank-train",
-    "anc-train",
-    "gap-train",
+    *PUBLIC_CORPORA,
     "passages-train",
     "written-train",
     *(f"{name}-train" for name in FIELDS + HARD_KINDS),
