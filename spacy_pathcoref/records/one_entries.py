@@ -1,4 +1,4 @@
-"""From the decisions of "one" to the entries stored on each Doc, and back."""
+"""From the decisions on "one" to the entries stored on each Doc, and back."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,7 @@ def stored_uses(occurrences: Occurrences) -> np.ndarray | None:
 
 
 def read_referents(occurrences: Occurrences) -> None:
-    """Tell the occurrences what `pronoun_resolver` found, if it ran."""
+    """Fill in what `pronoun_resolver` found, if it ran."""
     tokens, mentions = occurrences.tokens, occurrences.mentions
     pronouns = np.flatnonzero(mentions.third_person)
     heads = mentions.head[pronouns]

@@ -32,7 +32,7 @@ _WITH_PRONOUNS = 0.7  # the share of texts that are read as if `pronoun_resolver
 
 
 class OneGold(NamedTuple):
-    """The occurrences has only the labelled "ones"."""
+    """Of the labelled "ones" alone."""
 
     occurrences: Occurrences
     uses: np.ndarray  # -1 for a masked noun

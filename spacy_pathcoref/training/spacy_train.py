@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..bundles import Bundle
-from ..corpora.decision import read_labelled
+from ..corpora.reading import read_labelled
 from ..corpora.docbin import labelled_doc, labels_of
 from ..corpora.labels import LabelledText
 from ..errors import PathcorefError
