@@ -31,6 +31,7 @@ LAYERS = [
     "corpora",
     "bootstrap",
     "training",
+    "teaching",
     "evaluation",
     "cli",
     "__main__",

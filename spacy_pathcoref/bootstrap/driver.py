@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.util import is_package
 
 from ..bundles import META, Bundle, checksum
 from ..errors import PathcorefError
@@ -21,7 +20,7 @@ from ..tables.lookup import PRIORS, load_bundle
 from . import merging
 from .folder import RELATIONS, WorkFolder
 from .housekeeping import claim, occupying
-from .parsing import Reading, fast_pipeline, fingerprint, parse_corpus
+from .parsing import Reading, absolute_pipeline, parse_corpus, parser_identity
 from .published_gender import read_published, with_published
 from .runner import Runner
 from .stages import STAGES
@@ -58,20 +57,15 @@ def prepare(
     base: Path | None,
 ) -> tuple[dict[str, Path], str]:
     """The parsed shards, and the parser's name."""
-    meta = fast_pipeline(reading.pipeline).meta
-    parser = f"{meta['lang']}_{meta['name']} {meta['version']}"
+    parser = parser_identity(reading.pipeline)
     identity = {
         f"{section}.{key}": value
         for section, options in settings.items()
         for key, value in options.items()
     }
     base_id = base and checksum(base / META)
-    claim(
-        work,
-        {"parser": parser, "parser_fingerprint": fingerprint(reading.pipeline)},
-        {"key_scheme": KEY_SCHEME, "base": base_id, **identity},
-    )
-    return parse_corpus(files, work, reading, runner), parser
+    claim(work, parser, {"key_scheme": KEY_SCHEME, "base": base_id, **identity})
+    return parse_corpus(files, work, reading, runner), parser["parser"]
 
 
 def bootstrap(
@@ -102,8 +96,7 @@ def bootstrap(
     if published_gender:
         _check_published(published_gender, earlier)
     files, work = corpus_files(corpus, out), out.resolve() / "work"
-    if not is_package(pipeline) and Path(pipeline).is_dir():
-        pipeline = str(Path(pipeline).resolve())  # a cluster's workers start elsewhere
+    pipeline = absolute_pipeline(pipeline)
     reading = Reading(pipeline, settings["corpus"]["shard_length"], column, encoding)
 
     with occupying(work):

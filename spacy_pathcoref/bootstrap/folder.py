@@ -1,27 +1,21 @@
 """A bootstrap's work folder, and the tasks that fill it. Workers get it by value."""
 
 import shutil
-import zipfile
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 import srsly
-from spacy.vocab import Vocab
 
 from ..bundles import replacing
-from ..errors import PathcorefError
-from ..files.docs import read_docs
 from ..settings import Settings
-from ..syntax.pipelines import missing_annotations
 from ..tables.counts import CountTable
 from ..tables.lookup import load_bundle
 from . import merging
 from .observations import Pairs, batches, observe_pairs, observe_triples
-from .parsing import damaged, digest, read_json
+from .parsing import digest, read_arrays, read_json, read_parses
 from .stages import Stage
 
 RELATIONS = ("triples", "slots", "nodes")
@@ -79,20 +73,11 @@ class WorkFolder:
     def observe(self, job: tuple[str, Path]) -> None:
         shard, parses = job
         pairs, triples, n_words = [], [], 0
-        try:
-            for tokens in batches(read_docs(parses, Vocab())):
-                if missing := next(filter(None, map(missing_annotations, tokens.docs)), None):
-                    raise PathcorefError(
-                        f"{parses}: some Docs have no {missing[0]}. Parse all or none."
-                    )
-                pairs.append(observe_pairs(tokens))
-                triples.append(observe_triples(tokens))
-                texts = (tokens.text[start:end] for start, end in pairwise(tokens.doc_offsets))
-                n_words += sum(len(text.split()) for text in texts)
-        except PathcorefError as error:
-            if parses.is_relative_to(self.root):
-                raise damaged(parses) from error
-            raise  # the user's own DocBin, which must not be deleted
+        for tokens in batches(read_parses(parses, self.root)):
+            pairs.append(observe_pairs(tokens))
+            triples.append(observe_triples(tokens))
+            texts = (tokens.text[start:end] for start, end in pairwise(tokens.doc_offsets))
+            n_words += sum(len(text.split()) for text in texts)
         for name in RELATIONS:
             table = CountTable.merge([counts[name] for counts in triples])
             merging.write_counts(self.counts_file(name, shard), table)
@@ -103,11 +88,7 @@ class WorkFolder:
             np.savez(temporary, n_words=n_words, **columns)
 
     def read_pairs(self, shard: str, fields: tuple[str, ...]) -> list[np.ndarray]:
-        try:
-            with np.load(self.pairs_file(shard)) as stored:
-                return [stored[field] for field in fields]
-        except (OSError, ValueError, KeyError, EOFError, TokenError, zipfile.BadZipFile) as error:
-            raise damaged(self.pairs_file(shard)) from error
+        return read_arrays(self.pairs_file(shard), fields)
 
     def count(self, stage: Stage, shard: str) -> None:
         pairs = Pairs(*self.read_pairs(shard, Pairs._fields))

@@ -13,12 +13,13 @@ from ..bundles import META, replacing
 from ..errors import PathcorefError
 
 WORK_VERSION = 1
+MANIFEST = "manifest.json"
 _TEMPORARY = "." + "[0-9a-f]" * 12 + "-*"  # as `replacing` names them
 _ARRAY = re.compile(r"(\w+\.(keys|counts)|prior\.[\w.]+)\.[0-9a-f]{8}\.npy")
 
 
 @contextmanager
-def occupying(work: Path) -> Iterator[None]:
+def occupying(work: Path, job: str = "bootstrap") -> Iterator[None]:
     """Shut other runs out, which makes it safe to delete what killed processes left behind."""
     with ExitStack() as stack:
         try:
@@ -27,7 +28,7 @@ def occupying(work: Path) -> Iterator[None]:
             stack.enter_context(FileLock(work / "lock", timeout=0))
         except Timeout as error:
             raise PathcorefError(
-                f"Another bootstrap is writing {work.parent}. Wait for it, or give a new folder."
+                f"Another {job} is writing {work.parent}. Wait for it, or give a new folder."
             ) from error
         except OSError as error:
             raise PathcorefError(
@@ -51,7 +52,7 @@ def _sweep(work: Path) -> None:
 
 def claim(work: Path, parser: dict[str, Any], counting: dict[str, Any]) -> None:
     """Refuse to mix: the first parse binds a folder to `parser`, the first count to the rest."""
-    manifest = work / "manifest.json"
+    manifest = work / MANIFEST
     identity = {"work_version": WORK_VERSION, **parser, **counting}
     if any(work.glob("counts/*/[!.]*")) or any(work.glob("merged/*/*/[!.]*")):
         binding = identity
@@ -59,11 +60,17 @@ def claim(work: Path, parser: dict[str, Any], counting: dict[str, Any]) -> None:
         binding = parser
     else:
         binding = {}
-    earlier = _read_manifest(manifest) if binding else {}
+    bind(work, identity, binding, "other settings or another parser")
+
+
+def bind(work: Path, identity: dict[str, Any], binding: dict[str, Any], otherwise: str) -> None:
+    """Note the `identity`, unless the manifest differs in the part of it that is `binding`."""
+    manifest = work / MANIFEST
+    earlier = read_manifest(manifest) if binding else {}
     for key, value in binding.items():
         if earlier.get(key) != value:
             raise PathcorefError(
-                f"{work.parent} was made with other settings or another parser: {key} was "
+                f"{work.parent} was made with {otherwise}: {key} was "
                 f"{earlier.get(key)!r} and is now {value!r}. Run as before, or give a new folder."
             )
     if earlier != identity:
@@ -71,7 +78,7 @@ def claim(work: Path, parser: dict[str, Any], counting: dict[str, Any]) -> None:
             temporary.write_text(json.dumps(identity, indent=1), "utf-8")
 
 
-def _read_manifest(manifest: Path) -> dict[str, Any]:
+def read_manifest(manifest: Path) -> dict[str, Any]:
     try:
         # Not srsly, which reads 0.6 as 0.6000000000000001.
         return dict(json.loads(manifest.read_bytes()))

@@ -3,17 +3,21 @@
 import hashlib
 import json
 import threading
+import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from tokenize import TokenError
+from typing import Any, TypeVar
 
+import numpy as np
 import srsly
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
+from spacy.util import is_package
 from spacy.vocab import Vocab
 from thinc.api import use_ops
 from threadpoolctl import threadpool_limits
@@ -26,6 +30,8 @@ from ..files.texts import format_of, read_texts
 from ..syntax.pipelines import load_pipeline, missing_annotations
 from ..syntax.plain_text import pieces, tidy
 from .runner import Runner
+
+Text = TypeVar("Text", bound=Sized)
 
 _BATCH_LENGTH = 30_000
 _BLOCK_LENGTH = 1_000_000
@@ -70,6 +76,18 @@ def parse_corpus(
     return shards
 
 
+def read_parses(shard: Path, work: Path) -> Iterator[Doc]:
+    try:
+        for doc in read_docs(shard, Vocab()):
+            if missing := missing_annotations(doc):
+                raise PathcorefError(f"{shard}: some Docs have no {missing[0]}. Parse all or none.")
+            yield doc
+    except PathcorefError as error:
+        if shard.is_relative_to(work):
+            raise damaged(shard) from error
+        raise  # the user's own DocBin, which must not be deleted
+
+
 def _texts_file(work: Path, name: str) -> Path:
     return work / "texts" / f"{name}.json.gz"
 
@@ -85,6 +103,14 @@ def read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
+        raise damaged(path) from error
+
+
+def read_arrays(path: Path, names: Iterable[str]) -> list[np.ndarray]:
+    try:
+        with np.load(path) as stored:
+            return [stored[name] for name in names]
+    except (OSError, ValueError, KeyError, EOFError, TokenError, zipfile.BadZipFile) as error:
         raise damaged(path) from error
 
 
@@ -174,7 +200,7 @@ def _stream_pieces(lines: Iterable[str]) -> Iterator[str]:
     """The pieces of the tidied text, for a file that may be larger than the memory."""
     unfinished = ""
     overlap = ""  # the last visible character and the space after it, which shape the next gap
-    for batch in _by_length(lines, _BLOCK_LENGTH):
+    for batch in by_length(lines, _BLOCK_LENGTH):
         block = overlap + "".join(batch)
         end = len(block)
         while end and (block[end - 1].isspace() or block[end - 1] == "\ufeff"):
@@ -187,9 +213,9 @@ def _stream_pieces(lines: Iterable[str]) -> Iterator[str]:
     yield unfinished
 
 
-def _by_length(texts: Iterable[str], most: int) -> Iterator[list[str]]:
-    """Batches of at most so many characters, or of one longer text."""
-    batch: list[str] = []
+def by_length(texts: Iterable[Text], most: int) -> Iterator[list[Text]]:
+    """Batches of at most so many characters (tokens, for Docs), or of one longer text."""
+    batch: list[Text] = []
     length = 0
     for text in texts:
         if batch and length + len(text) > most:
@@ -216,6 +242,19 @@ def fingerprint(pipeline: str) -> str:
     return digest(sorted(map(checksum, files)))
 
 
+def parser_identity(pipeline: str) -> dict[str, str]:
+    """As a work folder's manifest holds it."""
+    meta = fast_pipeline(pipeline).meta
+    name = f"{meta['lang']}_{meta['name']} {meta['version']}"
+    return {"parser": name, "parser_fingerprint": fingerprint(pipeline)}
+
+
+def absolute_pipeline(pipeline: str) -> str:
+    """A cluster's workers start in another folder."""
+    is_folder = not is_package(pipeline) and Path(pipeline).is_dir()
+    return str(Path(pipeline).resolve()) if is_folder else pipeline
+
+
 def _parse(work: Path, pipeline: str, expected: str, name: str) -> None:
     source, target = _texts_file(work, name), work / "parses" / f"{name}.spacy"
     if target.exists():
@@ -234,7 +273,7 @@ def _parse(work: Path, pipeline: str, expected: str, name: str) -> None:
                 "everywhere and restart the workers."
             )
         # The parser's memory grows with a batch's characters, not with its number of texts.
-        batches = _by_length((text["text"] for text in texts), _BATCH_LENGTH)
+        batches = by_length((text["text"] for text in texts), _BATCH_LENGTH)
         parsed = (doc for batch in batches for doc in nlp.pipe(batch, batch_size=len(batch)))
         for text, doc in zip(texts, parsed, strict=True):
             if missing := missing_annotations(doc):

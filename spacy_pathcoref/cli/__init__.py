@@ -5,8 +5,10 @@ import io
 import sys
 from collections.abc import Sequence
 
-from . import benchmark, bootstrap, convert, download, evaluate, lookup, resolve, train
+from . import benchmark, bootstrap, convert, download, evaluate, lookup, resolve, teach, train
 from .running import exit_status
+
+_COMMANDS = (resolve, download, lookup, bootstrap, convert, train, teach, evaluate, benchmark)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -14,7 +16,7 @@ def build_parser() -> argparse.ArgumentParser:
         prog="pathcoref", description='Tell what a pronoun, or the word "one", stands for.'
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (resolve, download, lookup, bootstrap, convert, train, evaluate, benchmark):
+    for module in _COMMANDS:
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

@@ -4,22 +4,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from .. import locations
-from ..syntax.pipelines import DEFAULT_PIPELINE
+from .raw_input import RAW_HELP, add_reading_arguments, add_worker_arguments
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "corpus",
-        type=Path,
-        metavar="CORPUS",
-        help="a file or folder of text, JSON Lines, CSV, TSV or DocBins",
-    )
+    add("corpus", type=Path, metavar="CORPUS", help=RAW_HELP)
     add("out", type=Path, metavar="OUT", help="the folder for the tables; give it again to resume")
     add("--config", type=Path, metavar="FILE", help="changes to configs/bootstrap.cfg")
-    add("--pipeline", default=DEFAULT_PIPELINE, help="the spaCy pipeline (default: %(default)s)")
-    add("--column", default="text", help="the field or column with the text (default: %(default)s)")
-    add("--encoding", help="the files' encoding (default: detected)")
+    add_reading_arguments(parser)
     add("--base", metavar="FOLDER|default", help="add these tables' counts at every stage")
     add(
         "--published-gender",
@@ -27,11 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FOLDER",
         help="add Bergsma & Lin's gender table (gender*.gz) to the result",
     )
-    workers = parser.add_mutually_exclusive_group()
-    workers.add_argument(
-        "--n-process", type=int, default=-1, metavar="N", help="local workers (default: all cores)"
-    )
-    workers.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    add_worker_arguments(parser)
 
 
 def run(arguments: Namespace) -> None:

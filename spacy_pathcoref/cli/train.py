@@ -1,15 +1,12 @@
 """Train the components on labelled text."""
 
-import json
-import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import PathcorefError
 from .labelled_input import add_corpus_arguments
-
-UNFINISHED = "unfinished-training"
+from .model_output import UNFINISHED, finish_model, refuse_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,8 +29,7 @@ def run(arguments: Namespace) -> None:
     from ..training.examples import OUR_FACTORIES, parse
     from ..training.trainers import teaches, train_component
 
-    if arguments.output.is_file():
-        raise PathcorefError(f"{arguments.output} is a file. Give --output a folder.")
+    refuse_file(arguments.output)
     settings, tables = (
         load_settings("training.cfg", arguments.config),
         load_bundle(arguments.tables),
@@ -64,10 +60,4 @@ def run(arguments: Namespace) -> None:
             models[name].to_disk(unfinished / name)
             done.append(name)
         print(report, file=sys.stderr)
-    for name, model in models.items():
-        model.to_disk(arguments.output / name)
-    shutil.rmtree(unfinished)
-    # In full, because a folder called "default" or "paper" would name a shipped model.
-    folders = {"model": arguments.output, "tables": arguments.tables}
-    config = {key: str(folder.absolute()) for key, folder in folders.items() if folder}
-    print(f"Load the result with config={json.dumps(config, ensure_ascii=False)}.")
+    finish_model(models, arguments.output, arguments.tables)

@@ -24,8 +24,13 @@ def fit_network(
     *,
     queries: np.ndarray | None = None,
     start: Network | None = None,
+    stretch: tuple[float, float] = (0.0, 1.0),
 ) -> Network:
-    """Adam with a falling rate. `start` is a network to go on from, with the data's layout."""
+    """Adam with a falling rate.
+
+    start: A network to go on from, with the data's layout.
+    stretch: Where this call begins and ends in a longer run, over which the rate falls.
+    """
     random = np.random.default_rng(seed)
     queries = data.answerable if queries is None else np.intersect1d(queries, data.answerable)
     weights = initial_weights(data, settings, random) if start is None else dict(start.weights)
@@ -48,7 +53,8 @@ def fit_network(
         )
         batch = data.select(np.concatenate([blocks[block] for block in batches.pop()]))
         gradients = loss_gradients(weights, batch, settings, random)
-        rate = settings["learning_rate"] * min(step / 30, 1, 1.5 * (1.01 - step / n_steps))
+        progress = stretch[0] + (stretch[1] - stretch[0]) * step / n_steps
+        rate = settings["learning_rate"] * min(step / 30, 1, 1.5 * (1.01 - progress))
         flat *= 1 - rate * settings["weight_decay"]
         gradient = np.concatenate([gradients[name].ravel() for name in learned])
         correction = np.sqrt(1 - 0.999**step) / (1 - 0.9**step)
@@ -57,6 +63,11 @@ def fit_network(
     # As it will be stored, so that a saved model decides as this one does.
     weights["embeddings"] = weights["embeddings"].astype(np.float16)
     return Network(data.layout, weights)
+
+
+def common_symbols(data: Dataset, min_count: int) -> np.ndarray:
+    counted = (np.unique(data.parts[part].symbols, return_counts=True) for part in PARTS)
+    return np.unique(np.concatenate([keys[counts >= min_count] for keys, counts in counted]))
 
 
 def initial_weights(
@@ -68,11 +79,7 @@ def initial_weights(
         )
 
     # In a small corpus even the common symbols are rare.
-    symbols, min_count = [], min(settings["min_count"], 2 + len(data) // 200)
-    for part in PARTS:
-        keys, counts = np.unique(data.parts[part].symbols, return_counts=True)
-        symbols.append(keys[counts >= min_count])
-    known = np.unique(np.concatenate(symbols))
+    known = common_symbols(data, min(settings["min_count"], 2 + len(data) // 200))
     width, embedding = settings["width"], settings["embedding_width"]
     n_options = data.option_labels.shape[1]
     option_width = width if n_options else 0

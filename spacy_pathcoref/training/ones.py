@@ -1,6 +1,6 @@
 """Trains the two steps for "one": the paper's trees, and the default networks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..ones.default import DefaultClassifier, DefaultResolver
 from ..ones.occurrences import ANAPHORIC, USES, Occurrences
 from ..pronouns.default import DefaultModel
 from ..pronouns.discourse import Discourse
+from ..pronouns.links import Link
 from ..settings import Settings
 from ..syntax import lexicon
 from ..syntax.tokens import Tokens
@@ -151,6 +152,16 @@ def _vectors(tables: Bundle, settings: Settings, base: Bundle | None) -> Vectors
     )
 
 
+def use_examples(gold: OneGold, vectors: Vectors) -> Labelled:
+    return Labelled(
+        Choices.of_options(features.use_features(gold.occurrences, vectors)),
+        np.zeros(0, np.int8),
+        np.eye(len(USES), dtype=np.int8)[gold.uses],
+        np.ones(len(gold.uses)),
+        np.arange(len(gold.uses)),
+    )
+
+
 def train_classifier(
     examples: Sequence[Parsed],
     tables: Bundle,
@@ -165,15 +176,7 @@ def train_classifier(
         _vectors(tables, settings, base),
         DefaultClassifier(base).network if base else None,
     )
-    choices = Choices.of_options(features.use_features(gold.occurrences, vectors))
-    labelled = Labelled(
-        choices,
-        np.zeros(0, np.int8),
-        np.eye(len(USES), dtype=np.int8)[gold.uses],
-        np.ones(n_labels),
-        np.arange(n_labels),
-    )
-    data = Dataset.pack([labelled], layout=start.layout if start else None)
+    data = Dataset.pack([use_examples(gold, vectors)], layout=start.layout if start else None)
     options = settings["use_network"] | (settings["adapting"] if base else {})
     network = fit_network(data, options, settings["training"]["seed"], start=start)
     meta = {
@@ -184,8 +187,18 @@ def train_classifier(
     return Bundle("model", meta, vectors.arrays | network.arrays("uses"))
 
 
-def _antecedent_examples(
-    golds: list[OneGold], vectors: Vectors, lookup: TableLookup, seed: int
+def fill_some_referents(
+    occurrences: Occurrences, links: Iterable[Link], random: np.random.Generator
+) -> None:
+    """Not in every text, because a pipeline may have no `pronoun_resolver`."""
+    resolved = random.random(len(occurrences.tokens.docs)) < _WITH_PRONOUNS
+    for link in links:
+        if resolved[occurrences.mentions.doc[link.pronoun]] and link.kind != "deictic":
+            occurrences.referents[link.pronoun] = link.referent
+
+
+def antecedent_examples(
+    golds: Iterable[OneGold], vectors: Vectors, lookup: TableLookup, seed: int
 ) -> Iterator[Labelled]:
     pronoun_model = DefaultModel(
         Bundle.from_disk("model", locations.MODELS / "default/pronoun_resolver")
@@ -195,10 +208,8 @@ def _antecedent_examples(
         occurrences, uses, heads = gold
         tokens, mentions = occurrences.tokens, occurrences.mentions
         if (uses >= 0).any():
-            resolved = random.random(len(tokens.docs)) < _WITH_PRONOUNS
-            for link in pronoun_model.predict(Discourse(tokens, lookup)).links:
-                if resolved[mentions.doc[link.pronoun]] and link.kind != "deictic":
-                    occurrences.referents[link.pronoun] = link.referent
+            links = pronoun_model.predict(Discourse(tokens, lookup)).links
+            fill_some_referents(occurrences, links, random)
         choices, candidate = features.antecedent_choices(occurrences, vectors, lookup.association)
         query_of, head = choices.query_of, mentions.head[candidate]
         right = gold.gives_sense(query_of, occurrences.referents[candidate])
@@ -236,7 +247,7 @@ def train_resolver(
         DefaultResolver(base).network if base else None,
     )
     data = Dataset.pack(
-        _antecedent_examples(golds, vectors, TableLookup(tables), seed),
+        antecedent_examples(golds, vectors, TableLookup(tables), seed),
         layout=start.layout if start else None,
         keep=lambda name: family_of(name) not in settings["ones"]["without"],
     )

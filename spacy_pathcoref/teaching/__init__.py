@@ -1,0 +1,1 @@
+"""A slow model labels raw text, and a fast one learns from its probabilities."""
