@@ -1,7 +1,8 @@
 title: "spacy-pathcoref"
 description: >
   Rebuilds the shipped tables, models and figures (`all`), runs the same chain on a small corpus
-  (`demo`), or adapts the tables to your own text (`adapt`). docs/training.md is the guide.
+  (`demo`), builds a model from fetchable data alone (`open`), or adapts the tables to your own text
+  (`adapt`). docs/training.md is the guide.
 
 vars:
   # Where the sources are, or are fetched to. Point it at local copies with --vars.data.
@@ -11,8 +12,12 @@ vars:
   vectors: "null"
   # Only training draws random numbers; every other step is deterministic.
   seed: 0
-  # For `adapt`: your raw text, and where the result goes.
+  # For `open` and `adapt`: your raw text.
   corpus: "work/my-text"
+  # For `open`: the model that labels it, and the sets to score on.
+  teacher: "accurate"
+  open_dev: "work/open/corpus/gum-dev.jsonl work/open/corpus/litbank-dev.jsonl work/open/corpus/gap-dev.jsonl work/open/corpus/one-written-dev.jsonl"
+  # For `adapt`: where the result goes.
   adapted: "work/adapted"
 
 directories: ["work"]
@@ -66,6 +71,7 @@ assets:
 workflows:
   all: [check, convert, parse, bootstrap, priors, train, evaluate, ablate, assemble, package, benchmark]
   demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
+  open: [open-convert, open-train, open-teach, open-evaluate]
   adapt: [adapt-bootstrap, adapt-assemble]
 
 commands:
@@ -201,6 +207,34 @@ commands:
     script: ["python scripts/package.py work/demo/pipeline work/demo/package --name pathcoref_demo"]
     deps: [work/demo/pipeline, configs/meta.json, scripts/package.py]
     outputs: [work/demo/package]
+
+  - name: open-convert
+    help: "Convert GUM, LitBank and GAP as `spacy project assets` fetches them, and our written texts"
+    script: ["python scripts/convert.py work/open/corpus --data ${vars.data} --fetched-only"]
+    deps: [scripts/convert.py, assets/written]
+    outputs: [work/open/corpus]
+
+  - name: open-train
+    help: "Train the three components on them, from nothing"
+    script:
+      - "python -m spacy_pathcoref train work/open/corpus/train --output work/open/trained --pipeline ${vars.pipeline} --seed ${vars.seed}"
+    deps: [work/open/corpus, assets/tables/meta.json, configs/training.cfg]
+    outputs: [work/open/trained]
+
+  # Without outputs it always runs, and so sees new files.
+  - name: open-teach
+    help: "Teach that model on your text (--vars.corpus), with the labels mixed in (resumable)"
+    script:
+      - 'python scripts/unquoted.py -m spacy_pathcoref teach "${vars.corpus}" --output work/open/taught --teacher "${vars.teacher}" --base work/open/trained --labels work/open/corpus/train --pipeline ${vars.pipeline} --seed ${vars.seed}'
+    deps: [work/open/corpus, work/open/trained]
+
+  - name: open-evaluate
+    help: "Score the model before and after teaching, and the shipped one"
+    script:
+      - "python -m spacy_pathcoref evaluate ${vars.open_dev} --pipeline ${vars.pipeline} --model work/open/trained --output work/open/scores-trained.jsonl"
+      - "python -m spacy_pathcoref evaluate ${vars.open_dev} --pipeline ${vars.pipeline} --model work/open/taught --output work/open/scores-taught.jsonl"
+      - "python -m spacy_pathcoref evaluate ${vars.open_dev} --pipeline ${vars.pipeline} --model default --output work/open/scores-shipped.jsonl"
+    deps: [work/open/corpus, work/open/trained, work/open/taught/pronoun_resolver]
 
   # It lists no outputs, so that it always runs and sees new files. Finished shards are skipped.
   - name: adapt-bootstrap

@@ -13,4 +13,5 @@ NAMES = (
     "corpus_size",
     "adapting",
     "published_gender",
+    "teaching",
 )

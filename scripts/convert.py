@@ -34,7 +34,10 @@ Split = tuple[str, LabelledText]
 
 def upstream(data: Path) -> Iterator[Split]:
     for read in (gum, litbank, gap):
-        path = next(data.glob(f"upstream/{read.__name__}.tar.*"))
+        if (path := next(data.glob(f"upstream/{read.__name__}.tar.*"), None)) is None:
+            raise PathcorefError(
+                f"{data}/upstream has no {read.__name__}.tar.gz. Run `spacy project assets`."
+            )
         with tempfile.TemporaryDirectory() as scratch, tarfile.open(path) as archive:
             archive.extractall(scratch, filter="data")
             yield from read(next(Path(scratch).iterdir()))
@@ -133,17 +136,24 @@ def human_links(data: Path) -> Iterator[Split]:
         yield "one-human-links", text
 
 
-def main(out: Path, data: Path | None = None, manuals: Path | None = None) -> None:
+def main(
+    out: Path, data: Path | None = None, manuals: Path | None = None, fetched_only: bool = False
+) -> None:
     """Without `data`, only the texts that we wrote, which are the demo's corpus.
 
-    `manuals` is the file that scripts/debian_texts.py wrote.
+    `manuals` is the file that scripts/debian_texts.py wrote. `fetched_only` reads no more of `data`
+    than `spacy project assets` fetches, and puts the splits to train on in a subfolder, `train`.
     """
     splits = defaultdict(list)
-    sources = [upstream(data), model_labelled(data), human_links(data)] if data else []
+    unfetchable = None if fetched_only else data
+    sources = [upstream(data)] if data else []
+    sources += [model_labelled(unfetchable), human_links(unfetchable)] if unfetchable else []
     for name, text in chain(written(), *sources, debian(manuals) if manuals else ()):
         splits[name].append(text)
-    for name, texts in (splits | (scoring_files(data, out) if data else {})).items():
-        write_labelled(texts, out / f"{name}.jsonl")
+    for name, texts in (splits | (scoring_files(unfetchable, out) if unfetchable else {})).items():
+        to_train_on = name.endswith("-train") and "noncommercial" not in name
+        folder = out / "train" if fetched_only and to_train_on else out
+        write_labelled(texts, folder / f"{name}.jsonl")
         print(f"{name}: {len(texts)} texts")
 
 

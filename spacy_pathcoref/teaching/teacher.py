@@ -54,7 +54,7 @@ class TeacherSource:
     @staticmethod
     def of(model: str, tables: Path | None, options: EncoderOptions) -> "TeacherSource":
         models = [_load(model, component)[0] for component in _ABLE_TO_TEACH]
-        fingerprints = _fingerprint(*models), _fingerprint(load_bundle(tables))
+        fingerprints = fingerprint(*models), fingerprint(load_bundle(tables))
         # In full, because a cluster's workers start in another folder.
         model = model if model in SHIPPED_MODELS else str(Path(model).resolve())
         folder = options.encoder_folder and str(Path(options.encoder_folder).resolve())
@@ -74,7 +74,7 @@ def _load(model: str, component: str) -> tuple[Bundle, Any]:
     )
 
 
-def _fingerprint(*bundles: Bundle) -> str:
+def fingerprint(*bundles: Bundle) -> str:
     """Of the contents, wherever and in whichever format they are stored."""
     parts = []
     for bundle in bundles:
