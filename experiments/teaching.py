@@ -17,6 +17,7 @@ from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.one_scores import one_outcomes, summarise_ones
 from spacy_pathcoref.files.texts import read_texts
 from spacy_pathcoref.models.encoder.options import EncoderOptions
+from spacy_pathcoref.settings import Settings
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
 from spacy_pathcoref.teaching.folder import label_corpus
 from spacy_pathcoref.teaching.passes import teach_students
@@ -34,6 +35,7 @@ SIZES = (500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000)
 MANUALS_SIZE = 2_000_000  # at most
 TEACHER, BASE = "accurate", "default"
 N_PROCESS = -1
+CHANGES: Settings = {}  # to configs/training.cfg
 
 _ONE_DEV_SET = "one-random-dev"
 _MANUALS_DEV_SETS = ("manuals-dev", "licences-dev", "gum-dev")
@@ -92,7 +94,7 @@ def _taught(
     recipe: Mapping[str, Sequence[str]],
 ) -> tuple[str, int]:
     """The model's folder, which is named by all that it was made from, and the words."""
-    root, settings = (bench.work / "teaching").resolve(), teaching_settings()
+    root, settings = (bench.work / "teaching").resolve(), teaching_settings(CHANGES)
     teacher = TeacherSource.of(TEACHER, None, EncoderOptions())
     students = load_students(BASE, None, settings)
     # Another teacher or other tables get a folder of their own.

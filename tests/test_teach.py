@@ -106,7 +106,7 @@ def test_each_student_comes_closer_to_its_teacher(raw, copy, docs, pool_size, n_
 
 def test_a_teachers_probabilities_add_up_to_one(docs):
     lesson = lesson_of("default", docs)
-    for answers in (lesson.pronouns, lesson.uses, lesson.senses):
+    for answers in (lesson.links, lesson.corrected_links, lesson.uses, lesson.senses):
         pairs = np.bincount(answers.pair_keys >> 32, answers.pairs, len(answers.anaphors))
         assert len(pairs) and pairs + answers.options.sum(axis=1) == pytest.approx(1, abs=1e-4)
 
@@ -171,6 +171,13 @@ def test_labels_are_mixed_in(raw, taught, copy, tmp_path, capsys):
     assert teach(raw, copy, "--labels", pronouns, ones) == 0
     assert not set(weights(copy).values()) & set(weights(taught).values())
     assert f"with {sum(len(text.ones) for text in ONES[:20])} labels" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("change", [{"corrected_links": False}, {"dropout_share": 0}])
+def test_other_settings_train_again_on_the_same_lessons(raw, taught, copy, change, monkeypatch):
+    monkeypatch.setattr(Teacher, "lesson", lambda *_: pytest.fail("labelled again"))
+    assert teach(raw, copy, **change) == 0
+    assert weights(copy)["pronoun_resolver"] != weights(taught)["pronoun_resolver"]
 
 
 def test_a_component_with_too_few_anaphors_is_copied(raw, copy, capsys):

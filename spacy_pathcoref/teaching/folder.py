@@ -81,7 +81,7 @@ class Shard:
                 start,
                 end,
                 words=sum(len(doc.text.split()) for doc in docs),
-                pronouns=len(lesson.pronouns.anaphors),
+                pronouns=len(lesson.links.anaphors),
                 ones=len(lesson.uses.anaphors),
                 one_anaphors=int((lesson.uses.options.argmax(axis=1) == ANAPHORIC).sum()),
             )

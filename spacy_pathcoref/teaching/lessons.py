@@ -60,11 +60,12 @@ class Answers(NamedTuple):
         return Labelled(choices, pairs, options, known.astype(float), np.zeros_like(place), True)
 
 
-_TASKS = ("pronouns", "uses", "senses")
+_TASKS = ("links", "corrected_links", "uses", "senses")
 
 
 class Lesson(NamedTuple):
-    pronouns: Answers
+    links: Answers
+    corrected_links: Answers  # both are kept, so that a setting can choose
     uses: Answers
     senses: Answers
     referents: np.ndarray  # the keys of a pronoun and its noun, as the senses were read with them
@@ -80,8 +81,8 @@ class Lesson(NamedTuple):
 
     @staticmethod
     def read(path: Path) -> "Lesson":
-        pronouns, uses, senses = (
+        links, corrected, uses, senses = (
             Answers(*read_arrays(path, (f"{task}.{name}" for name in Answers._fields)))
             for task in _TASKS
         )
-        return Lesson(pronouns, uses, senses, *read_arrays(path, ["referents"]))
+        return Lesson(links, corrected, uses, senses, *read_arrays(path, ["referents"]))

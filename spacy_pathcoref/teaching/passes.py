@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from math import ceil
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from tqdm import tqdm
@@ -74,10 +74,8 @@ def _teach(
             if (first := next(batches, None)) is not None:
                 data = Dataset.pack(chain([first], batches), layout=network.layout)
                 if len(data.answerable):
-                    start = _with_symbols(network, common_symbols(data, options["min_count"]))
                     stretch = number / len(pools), (number + 1) / len(pools)
-                    seed = int(random.integers(2**32))
-                    network = fit_network(data, options, seed, start=start, stretch=stretch)
+                    network = _learn(network, data, options, int(random.integers(2**32)), stretch)
                 del data  # before the next pool is packed
             skipped |= dict.fromkeys(unfit)
 
@@ -135,6 +133,20 @@ def _batches(
     weight = student.settings["teaching"]["label_weight"]
     for batch in student.from_labels(pool.examples, skipped):
         yield batch._replace(weights=batch.weights * weight)
+
+
+def _learn(
+    network: Network,
+    data: Dataset,
+    options: dict[str, Any],
+    seed: int,
+    stretch: tuple[float, float],
+) -> Network:
+    # Labels keep all of their dropout, so a pool gets the mean for its mixture.
+    share = float(np.where(data.soft, options["dropout_share"], 1).mean())
+    options = options | {key: share * options[key] for key in ("dropout", "symbol_dropout")}
+    start = _with_symbols(network, common_symbols(data, options["min_count"]))
+    return fit_network(data, options, seed, start=start, stretch=stretch)
 
 
 def _with_symbols(network: Network, symbols: np.ndarray) -> Network:

@@ -73,7 +73,9 @@ class LinkStudent(Student):
         found = LinkFeatures(discourse, self.vectors)(discourse.pronouns)
         anaphors = tokens.char_start[discourse.mentions.head[found.pronouns]]
         candidates = mention_keys(discourse.mentions)[found.candidates]
-        return lesson.pronouns.laid_over(found.choices, anaphors, candidates, MISSING)
+        corrected = self.settings["teaching"]["corrected_links"]
+        answers = lesson.corrected_links if corrected else lesson.links
+        return answers.laid_over(found.choices, anaphors, candidates, MISSING)
 
     def from_labels(self, examples: Sequence[Parsed], skipped: list[str]) -> Iterator[Labelled]:
         return labelled_links(prepare(examples, self.tables, self.settings, skipped), self.vectors)

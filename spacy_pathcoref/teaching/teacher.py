@@ -24,7 +24,7 @@ from ..ones.occurrences import ANAPHORIC, USES, Occurrences
 from ..pronouns.accurate import AccurateModel
 from ..pronouns.default import DefaultModel
 from ..pronouns.discourse import Discourse
-from ..pronouns.link_scores import OPTIONS
+from ..pronouns.link_scores import OPTIONS, LinkScores
 from ..pronouns.links import Link
 from ..syntax.tokens import Tokens
 from ..tables.lookup import TableLookup, load_bundle
@@ -110,20 +110,15 @@ class Teacher:
         keys = mention_keys(ones.mentions)
         resolved = np.flatnonzero((ones.referents >= 0) & (ones.referents != ones.mentions.index))
         referents = np.stack([keys[resolved], keys[ones.referents[resolved]]], axis=1)
-        return Lesson(pronouns, uses, senses, referents)
+        return Lesson(*pronouns, uses, senses, referents)
 
-    def _links(self, discourse: Discourse, final: list[Link]) -> Answers:
-        mentions, pronouns = discourse.mentions, discourse.pronouns
-        if not len(pronouns):
-            return _no_answers(len(OPTIONS))
-        scores = corrected_links(discourse, self._pronouns.link_scores(discourse), final)
-        return Answers.of(
-            discourse.tokens.char_start[mentions.head[pronouns]],
-            scores.options,
-            np.repeat(np.arange(len(pronouns)), np.diff(scores.bounds)),
-            mention_keys(mentions)[scores.candidates],
-            scores.probabilities,
-        )
+    def _links(self, discourse: Discourse, final: list[Link]) -> tuple[Answers, Answers]:
+        """As the first step gave them, and corrected by the second."""
+        if not len(discourse.pronouns):
+            return _no_answers(len(OPTIONS)), _no_answers(len(OPTIONS))
+        scores = self._pronouns.link_scores(discourse)
+        corrected = corrected_links(discourse, scores, final)
+        return _link_answers(discourse, scores), _link_answers(discourse, corrected)
 
     def _uses(self, ones: Occurrences) -> Answers:
         if not len(ones.ones):
@@ -144,6 +139,20 @@ class Teacher:
         options[:, OTHER_USE] = 1 - anaphoric
         keys = mention_keys(ones.mentions)[candidates]
         return Answers.of(uses.anaphors, options, query_of, keys, pairs * scale[query_of])
+
+
+def _link_answers(discourse: Discourse, scores: LinkScores) -> Answers:
+    mentions, pronouns = discourse.mentions, discourse.pronouns
+    query_of = np.repeat(np.arange(len(pronouns)), np.diff(scores.bounds))
+    # The smallest links were dropped, which is no sign of a missing candidate.
+    total = np.bincount(query_of, scores.probabilities, len(pronouns)) + scores.options.sum(axis=1)
+    return Answers.of(
+        discourse.tokens.char_start[mentions.head[pronouns]],
+        scores.options / total[:, None],
+        query_of,
+        mention_keys(mentions)[scores.candidates],
+        scores.probabilities / total[query_of],
+    )
 
 
 def _no_answers(n_options: int) -> Answers:
