@@ -132,10 +132,13 @@ def test_links_follow_the_final_probabilities_of_their_entities(parser):
     scores = LinkScores([0, 2, 4], np.array([ann, sue, first, sue]), links, options, np.zeros(2))
     final = [
         Link(first, "anaphoric", 0.6, candidates=[Choice(ann, ann, 0.6), Choice(sue, sue, 0.4)]),
-        Link(second, "anaphoric", 0.9, candidates=[Choice(ann, first, 0.9)]),
+        Link(
+            second, "anaphoric", 0.93, candidates=[Choice(ann, first, 0.93), Choice(sue, sue, 0.07)]
+        ),
     ]
     corrected = corrected_links(discourse, scores, final)
-    assert corrected.probabilities == pytest.approx([0.6, 0.4, 0.9, 0], abs=0.06)
+    # Two sevenths of the second pronoun's support for Sue come through the first.
+    assert corrected.probabilities == pytest.approx([0.6, 0.4, 0.93 + 0.02, 0.05])
     assert corrected.options[0] == pytest.approx(0, abs=1e-6)
 
 
