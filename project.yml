@@ -69,7 +69,7 @@ assets:
     description: "Not fetchable: uses of 'one' drawn from GUM, EWT and GUMBridge"
 
 workflows:
-  all: [check, convert, parse, bootstrap, priors, train, evaluate, ablate, assemble, package, benchmark]
+  all: [check, manuals, convert, parse, bootstrap, priors, train, train-encoder, train-accurate, evaluate, ablate, assemble, package, benchmark]
   demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
   open: [open-convert, open-train, open-teach, open-evaluate]
   adapt: [adapt-bootstrap, adapt-assemble]
@@ -81,10 +81,16 @@ commands:
     deps: [scripts/check_assets.py, assets/sources.md5]
     outputs: [work/sources.txt]
 
+  - name: manuals
+    help: "Fetch the manuals and licences that our labels point into (needs Debian 12's apt-get)"
+    script: ["python scripts/debian_texts.py work/debian.jsonl"]
+    deps: [scripts/debian_texts.py]
+    outputs: [work/debian.jsonl]
+
   - name: convert
     help: "Convert the labelled corpora to one form"
-    script: ["python scripts/convert.py work/corpus --data ${vars.data}"]
-    deps: [work/sources.txt, scripts/convert.py, assets/labels, assets/written]
+    script: ["python scripts/convert.py work/corpus --data ${vars.data} --manuals work/debian.jsonl"]
+    deps: [work/sources.txt, work/debian.jsonl, scripts/convert.py, assets/labels, assets/written]
     outputs: [work/corpus]
 
   - name: parse
@@ -121,23 +127,42 @@ commands:
       - spacy_pathcoref/pronouns/candidates.py
       - spacy_pathcoref/pronouns/mention_features.py
       - spacy_pathcoref/pronouns/pair_features.py
-      - spacy_pathcoref/pronouns/ranking.py
+      - spacy_pathcoref/pronouns/entity_features.py
       - spacy_pathcoref/pronouns/paper.py
       - spacy_pathcoref/ones/features.py
       - spacy_pathcoref/ones/paper.py
-    outputs: [assets/models]
+    outputs: [assets/models/default, assets/models/paper]
+
+  - name: train-encoder
+    help: "Train the adapters and heads (needs the extra `train`; two CPU hours; resumable)"
+    script: ["python scripts/train_encoder.py work --seed ${vars.seed}"]
+    deps: [work/corpus, scripts/train_encoder.py, spacy_pathcoref/training/recipes.py]
+    outputs: [work/encoder/model]
+
+  - name: train-accurate
+    help: "Build the accurate models around the encoder"
+    script:
+      - "python scripts/train_accurate.py links work assets/models --seed ${vars.seed}"
+      - "python scripts/train_accurate.py blend work assets/models --seed ${vars.seed}"
+    deps:
+      - work/encoder/model
+      - assets/models/default
+      - configs/training.cfg
+      - scripts/train_accurate.py
+      - spacy_pathcoref/pronouns/encoder_features.py
+    outputs: [assets/models/accurate]
 
   - name: evaluate
     help: "Score the models, repeat both papers' experiments, and write the figures into the docs"
     script:
-      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns bias replacements --data ${vars.data} --docs docs"
+      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns pipelines bias replacements --data ${vars.data} --docs docs"
     deps: [assets/models, work/corpus]
     outputs: [docs/paper-figure-2.png, docs/reliability.png]
 
   - name: ablate
-    help: "Train and count again with less, for the ablations and the figures on corpus size"
+    help: "Train and count again, for the seeds, the ablations and the curves"
     script:
-      - "python -m spacy_pathcoref evaluate --experiment ablations corpus_size adapting --data ${vars.data} --docs docs"
+      - "python -m spacy_pathcoref evaluate --experiment seeds ablations corpus_size adapting published_gender teaching --data ${vars.data} --docs docs"
     deps: [assets/models, work/corpus, work/shards.json]
     outputs: [docs/corpus-size.png]
 
