@@ -183,6 +183,7 @@ commands:
     help: "Measure time and memory beside the pipeline's, and write the figures into the docs"
     script:
       - "python -m spacy_pathcoref benchmark work/corpus/gum-dev.jsonl --novel work/corpus/novel.jsonl --docs docs"
+      - "python -m spacy_pathcoref evaluate --experiment encoder_speed --docs docs"
       - "python scripts/bootstrap_speed.py ${vars.data}/raw/wikinews-000.jsonl.xz docs"
     deps: [assets/models, work/corpus]
 

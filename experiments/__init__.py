@@ -8,6 +8,7 @@ NAMES = (
     "pipelines",
     "seeds",
     "bias",
+    "encoder_speed",
     "replacements",
     "ablations",
     "corpus_size",

@@ -10,8 +10,8 @@ from experiments.workbench import Workbench
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.models.encoder.pretrained import Pretrained, Source, load_tokenizer
 from spacy_pathcoref.tables.lookup import TableLookup
+from spacy_pathcoref.training.encoder.examples import LabelledWindow, label_windows
 from spacy_pathcoref.training.encoder.fitting import fit_encoder, standardise
-from spacy_pathcoref.training.encoder.lessons import Lesson, make_lessons
 from spacy_pathcoref.training.encoder.network import EncoderNetwork
 from spacy_pathcoref.training.encoder.storing import stored_encoder
 from spacy_pathcoref.training.gender_swap import swapped
@@ -20,10 +20,10 @@ from spacy_pathcoref.training.recipes import ENCODER_ROUNDS, Portion, is_for_ble
 STANDARDISING_WINDOWS = 16
 
 
-def portion_lessons(
+def portion_windows(
     bench: Workbench, portion: Portion, base: Pretrained, seed: int
-) -> Iterator[list[Lesson]]:
-    """The lessons, in lists that are not to be parted."""
+) -> Iterator[list[LabelledWindow]]:
+    """In lists that are not to be parted."""
     examples = [
         example._replace(weight=portion.weight)
         for number, example in enumerate(bench.examples(portion.corpus))
@@ -36,24 +36,24 @@ def portion_lessons(
     runs = runs[round(portion.start * len(runs)) : round(portion.end * len(runs))]
     chosen = [examples[portion.run * run + n] for run in runs for n in range(portion.run)]
     tokenizer = load_tokenizer(base.folder / "tokenizer.json")
-    by_text = list(make_lessons(chosen, TableLookup(bench.tables), tokenizer, random))
+    by_text = list(label_windows(chosen, TableLookup(bench.tables), tokenizer, random, []))
     for start in range(0, len(by_text), portion.run):
-        lessons = [lesson for text in by_text[start : start + portion.run] for lesson in text]
-        yield from [lessons] if portion.run > 1 else ([lesson] for lesson in lessons)
+        labelled = [example for text in by_text[start : start + portion.run] for example in text]
+        yield from [labelled] if portion.run > 1 else ([example] for example in labelled)
 
 
-def round_lessons(
+def round_windows(
     work: Path, portions: tuple[Portion, ...], base: Pretrained, seed: int
-) -> list[Lesson]:
+) -> list[LabelledWindow]:
     bench, units = Workbench(work, work, None), []
     for portion in portions:
-        found = list(portion_lessons(bench, portion, base, seed))
-        windows = [lesson.window for unit in found for lesson in unit]
+        found = list(portion_windows(bench, portion, base, seed))
+        windows = [example.window for unit in found for example in unit]
         n_labels, n_subwords = np.sum([(len(w.anaphors), len(w.ids)) for w in windows], axis=0)
         print(f"{portion.corpus}: {n_labels} labels in {n_subwords} subwords", flush=True)
         units += found
     order = np.random.default_rng(seed).permutation(len(units))
-    return [lesson for place in order for lesson in units[place]]
+    return [example for place in order for example in units[place]]
 
 
 def main(work: Path, seed: int = 0) -> None:
@@ -62,12 +62,12 @@ def main(work: Path, seed: int = 0) -> None:
     torch.manual_seed(seed)
     network = EncoderNetwork(base, settings)
     for number, portions in enumerate(ENCODER_ROUNDS, 1):
-        lessons = round_lessons(work, portions, base, seed)
+        labelled = round_windows(work, portions, base, seed)
         if number == 1:
-            standardise(network, lessons[:STANDARDISING_WINDOWS])
+            standardise(network, labelled[:STANDARDISING_WINDOWS])
         checkpoint = folder / f"round-{number}-seed-{seed}.safetensors"
-        fit_encoder(network, lessons, settings, checkpoint, settle=number == len(ENCODER_ROUNDS))
-    stored_encoder(network, base, settings, lessons).to_disk(folder / "model")
+        fit_encoder(network, labelled, settings, checkpoint, settle=number == len(ENCODER_ROUNDS))
+    stored_encoder(network, base, settings, labelled).to_disk(folder / "model")
 
 
 if __name__ == "__main__":

@@ -60,7 +60,9 @@ def undeclared(files, declared, *, local=(), nodes=ast.walk):
 
 def test_every_import_is_declared():
     assert undeclared(PACKAGE, REQUIRED | OPTIONAL) == []
-    assert undeclared(PACKAGE, REQUIRED, nodes=ast.iter_child_nodes) == []
+    # These are imported only once their extra has been found.
+    optional = [*ROOT.glob("*/training/encoder/*.py"), *ROOT.glob("*/models/encoder/graph.py")]
+    assert undeclared(set(PACKAGE) - set(optional), REQUIRED, nodes=ast.iter_child_nodes) == []
     local = ["experiments", *(script.stem for script in SCRIPTS)]
     in_checkout = [*SCRIPTS, *ROOT.glob("experiments/**/*.py")]
     assert undeclared(in_checkout, REQUIRED | OPTIONAL, local=local) == []

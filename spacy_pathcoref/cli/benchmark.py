@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("articles", type=Path, metavar="FILE", help="texts to measure on, in any input format")
     add("--novel", type=Path, metavar="FILE", help="a long text (default: the texts, joined)")
     add("--pipeline", default=DEFAULT_PIPELINE, help="the spaCy pipeline (default: %(default)s)")
-    add("--model", default="default", help="default, paper or a folder")
+    add("--model", default="default", help="default, accurate, paper or a folder")
     add(
         "--zone-texts", type=int, default=100_000, metavar="N", help="texts for the check of growth"
     )

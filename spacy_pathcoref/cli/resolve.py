@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from .encoder_options import add_encoder_arguments
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -32,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     resolving = parser.add_argument_group("resolving").add_argument
     resolving("--pipeline", help="a spaCy pipeline's name or folder (default: en_core_web_sm)")
-    resolving("--model", help="default, paper, or a folder from `pathcoref train`")
+    resolving("--model", help="default, accurate, paper, or a trained model's folder")
     resolving("--tables", metavar="FOLDER", help="tables from `pathcoref bootstrap`")
     resolving(
         "--threshold",
@@ -43,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     resolving(
         "--n-process", type=_count, default=1, metavar="N", help="parsing processes (default: 1)"
     )
+    add_encoder_arguments(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -15,7 +15,12 @@ FACTORIES = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
 
 
 def build_pipeline(
-    name: str | None, *, model: str | None, tables: str | None, threshold: float | None
+    name: str | None,
+    *,
+    model: str | None,
+    tables: str | None,
+    threshold: float | None,
+    encoder: dict[str, Any],
 ) -> Language:
     """A pipeline with any of our components keeps them, and the settings that are None here."""
     # Mistakes in these two show before the slow load.
@@ -41,8 +46,9 @@ def build_pipeline(
         if threshold is not None:
             component.threshold = threshold
         given = {"model": model if name in served else None, "tables": tables}
-        if sources := {kind: source for kind, source in given.items() if source is not None}:
-            _rebuild(nlp, component, sources)
+        sources = {kind: source for kind, source in given.items() if source is not None}
+        if sources or encoder:
+            _rebuild(nlp, component, sources, encoder)
     return nlp
 
 
@@ -56,9 +62,12 @@ def _architectures(model: str) -> dict[str, Any]:
     return {f: load_model(model, f).meta.get("architecture") for f in held or FACTORIES}
 
 
-def _rebuild(nlp: Language, component: Component, sources: dict[str, str]) -> None:
+def _rebuild(
+    nlp: Language, component: Component, sources: dict[str, str], encoder: dict[str, Any]
+) -> None:
     # What is not given comes from the component itself: its config may name folders long gone.
     config: dict[str, Any] = dict(nlp.get_pipe_config(component.name))
-    config |= {"model": "default", "tables": None, "threshold": component.threshold, **sources}
+    config |= {"model": "default", "tables": None, "threshold": component.threshold}
+    config |= sources | encoder
     rebuilt: Any = nlp.replace_pipe(component.name, config.pop("factory"), config=config)
     rebuilt.from_bytes(component.to_bytes(exclude=sources))

@@ -13,6 +13,7 @@ from ..components.long_texts import check_length, resolve_texts
 from ..errors import PathcorefError
 from ..files.texts import Record, read_texts
 from ..syntax.pipelines import missing_annotations
+from .encoder_options import encoder_config
 from .resolve_files import Input, check_output, find_inputs, open_output
 from .resolve_formats import FORMATTERS, Result
 from .resolve_pipeline import build_pipeline
@@ -25,6 +26,7 @@ def resolve_files(arguments: Namespace) -> None:
         arguments.pipeline,
         model=arguments.model,
         tables=arguments.tables,
+        encoder=encoder_config(arguments),
         threshold=arguments.threshold,
     )
     # disable=None shows the bar only on a terminal.

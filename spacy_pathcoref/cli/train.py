@@ -3,10 +3,24 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
+from ..bundles import Bundle
 from ..errors import PathcorefError
+from ..models.encoder.pretrained import needing_extra
+from ..settings import Settings, load_settings
 from .labelled_input import add_corpus_arguments
 from .model_output import UNFINISHED, finish_model, refuse_file
+
+if TYPE_CHECKING:
+    from ..training.examples import Parsed
+
+
+class _Job(NamedTuple):
+    models: dict[str, Bundle]  # by component: what is built on, or copied
+    examples: list["Parsed"]
+    tables: Bundle
+    settings: Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--output", "-o", type=Path, required=True, metavar="FOLDER", help="where the model goes")
     add("--architecture", choices=("default", "paper"), default="default", help="the kind of model")
-    add("--base", metavar="FOLDER|default", help="build on this model instead of starting afresh")
+    add("--base", metavar="MODEL", help="build on default, accurate or a folder")
+    add("--encoder-folder", metavar="FOLDER", help="for an accurate base: its pretrained model")
     add("--tables", type=Path, metavar="FOLDER", help="the tables (default: the shipped ones)")
     add("--seed", type=int, help="the random seed (default: that of the settings)")
     add("--config", type=Path, metavar="FILE", help="changes to configs/training.cfg")
@@ -24,10 +39,9 @@ def run(arguments: Namespace) -> None:
     from ..bootstrap.parsing import fast_pipeline
     from ..components.sources import load_model
     from ..corpora.reading import read_labelled
-    from ..settings import load_settings
     from ..tables.lookup import load_bundle
     from ..training.examples import OUR_FACTORIES, parse
-    from ..training.trainers import teaches, train_component
+    from ..training.trainers import teaches
 
     refuse_file(arguments.output)
     settings, tables = (
@@ -42,17 +56,50 @@ def run(arguments: Namespace) -> None:
     taught = [name for name in OUR_FACTORIES if any(teaches(text, name) for text in texts)]
     if not taught:
         raise PathcorefError('The corpora label no third-person pronoun and no "one". Add labels.')
-    examples = parse(texts, fast_pipeline(arguments.pipeline))
+    fine_tunes = arguments.architecture == "default" and all(
+        "encoder" in model.meta for model in models.values()
+    )
+    if fine_tunes:
+        with needing_extra("train"):  # before the parser's minutes
+            import torch  # noqa: F401
+    job = _Job(models, parse(texts, fast_pipeline(arguments.pipeline)), tables, settings)
+    models = _fine_tune(job, arguments) if fine_tunes else _train_each(job, taught, arguments)
+    finish_model(models, arguments.output, arguments.tables)
+
+
+def _fine_tune(job: _Job, arguments: Namespace) -> dict[str, Bundle]:
+    from ..training.accurate import with_encoder
+    from ..training.encoder.adapting import adapt_encoder
+    from ..training.trainers import report
+
+    skipped: list[str] = []
+    encoder, n_labels = adapt_encoder(
+        job.models["pronoun_resolver"],
+        job.examples,
+        job.tables,
+        job.settings,
+        arguments.encoder_folder,
+        arguments.output / UNFINISHED,
+        skipped,
+    )
+    print(report("The encoder", n_labels, skipped), file=sys.stderr)
+    return {name: with_encoder(model, encoder) for name, model in job.models.items()}
+
+
+def _train_each(job: _Job, taught: list[str], arguments: Namespace) -> dict[str, Bundle]:
+    from ..training.trainers import train_component
+
+    models, fallback = dict(job.models), arguments.base or arguments.architecture
     # Set aside until all are done: a stopped run loses none, and does not pass for a whole model.
     unfinished = arguments.output / UNFINISHED
     done: list[str] = []
-    for name in OUR_FACTORIES:
+    for name in models:
         report = f"{name}: no labels, so it is copied from the model {fallback!r}"
         if name in taught:
             base = models[name] if arguments.base else None
             try:
                 models[name], report = train_component(
-                    name, arguments.architecture, examples, tables, settings, base
+                    name, arguments.architecture, job.examples, job.tables, job.settings, base
                 )
             except PathcorefError as error:
                 kept = f" The model of {' and '.join(done)} is kept in {unfinished}."
@@ -60,4 +107,4 @@ def run(arguments: Namespace) -> None:
             models[name].to_disk(unfinished / name)
             done.append(name)
         print(report, file=sys.stderr)
-    finish_model(models, arguments.output, arguments.tables)
+    return models

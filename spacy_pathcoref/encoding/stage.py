@@ -77,13 +77,22 @@ class _Remembered(NamedTuple):
 _remembered: WeakKeyDictionary[Encoder, WeakKeyDictionary[Doc, _Remembered]] = WeakKeyDictionary()
 
 
+def forget_encodings() -> None:
+    """For a benchmark, which resolves the same Docs again."""
+    _remembered.clear()
+
+
+def find_anaphors(mentions: Mentions) -> np.ndarray:
+    """Those of all three components, as tokens."""
+    ones = np.flatnonzero(mentions.tokens.word_in(lexicon.ONES))
+    return np.union1d(ones, mentions.head[mentions.third_person])
+
+
 def encode(mentions: Mentions, encoder: Encoder | None) -> Encoding:
     assert encoder, "only a model that has an encoder asks for an encoding"
     tokens, parts = mentions.tokens, []
     memory = _remembered.setdefault(encoder, WeakKeyDictionary())
-    is_anaphor = tokens.word_in(lexicon.ONES)
-    is_anaphor[mentions.head[mentions.third_person]] = True
-    anaphors = np.flatnonzero(is_anaphor)
+    anaphors = find_anaphors(mentions)
     for number in np.unique(tokens.doc[anaphors]).tolist():
         doc = tokens.docs[number]
         own_tokens, own_mentions = (

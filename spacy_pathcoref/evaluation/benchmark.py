@@ -16,6 +16,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..encoding.stage import forget_encodings
 from ..extensions.coref import Coref
 from ..syntax.pipelines import load_pipeline
 from ..syntax.plain_text import pieces
@@ -64,11 +65,17 @@ class Benchmark:
         docs = list(self.nlp.pipe(texts, batch_size=batch_size, disable=OUR_FACTORIES))
         return docs, time.process_time() - start
 
+    def cost(self, texts: Sequence[str]) -> float:
+        """Of all the components, in one pass."""
+        docs, parsing = self._parse(texts, 16)
+        return sum(_seconds(partial(_pipe, each, docs), 1) for each in self.components) / parsing
+
     def _shares(self, name: str, docs: list[Doc], pipeline_seconds: float) -> list[str]:
         """Each repeat starts from bare parses, so that no cache of results is warm."""
         steps = [partial(_pipe, component, docs) for component in self.components]
         trials = []
         for _ in range(_REPEATS):
+            forget_encodings()
             for doc in docs:
                 doc.user_data = {}
             trials.append([_seconds(step, 1) for step in (*steps, partial(_read_referents, docs))])
@@ -78,6 +85,7 @@ class Benchmark:
         return [name, f"{n_words:,}", f"{n_words / pipeline_seconds:,.0f}", *shares]
 
     def _everything(self, doc: Doc) -> None:
+        forget_encodings()
         for component in self.components:
             component(doc)
         coref = Coref(doc)
@@ -141,15 +149,13 @@ class Benchmark:
             ).stdout
         )
 
+    def loaded(self, articles: Sequence[str], sentences: Sequence[str], n_in_zones: int) -> Any:
+        texts = [list(articles), list(sentences)]
+        return self._probe("loaded", self.pipeline, self.model, n_in_zones, texts=texts)
+
     def _start_up(self, articles: Sequence[str], sentences: Sequence[str], n_in_zones: int) -> str:
         unused = median(self._probe("unused") for _ in range(_REPEATS))
-        loaded = self._probe(
-            "loaded",
-            self.pipeline,
-            self.model,
-            n_in_zones,
-            texts=[list(articles[:30]), list(sentences)],
-        )
+        loaded = self.loaded(articles[:30], sentences, n_in_zones)
         rows = [
             (
                 'Installed but unused, over `import spacy; spacy.blank("en")`',

@@ -40,6 +40,11 @@ def train_component(
     base: Bundle | None = None,
 ) -> tuple[Bundle, str]:
     """The model, and a report of the labels that it used and skipped."""
+    if base and "encoder" in base.meta:
+        raise PathcorefError(
+            "The accurate model's components share one encoder, so they are trained together. "
+            "Use `pathcoref train --base accurate`, without --architecture."
+        )
     if base and (architecture != "default" or base.meta["architecture"] not in _ADAPTABLE):
         raise PathcorefError(
             "Only a default model can be built on. Leave out the base, or use one."
@@ -50,7 +55,10 @@ def train_component(
     skipped: list[str] = []
     model = _TRAINERS[architecture][component](examples, tables, settings, skipped, base)
     n_labels = model.meta.get("adapted_on", model.meta["trained_on"])
-    lines = [f"{component}: trained on {n_labels} examples, skipped {len(skipped)} labels"]
+    return model, report(component, n_labels, skipped)
+
+
+def report(trained: str, n_labels: int, skipped: Sequence[str]) -> str:
+    lines = [f"{trained}: trained on {n_labels} examples, skipped {len(skipped)} labels"]
     lines += [f"  {place}" for place in skipped[:_SKIPPED_SHOWN]]
-    lines += ["  ..."] * (len(skipped) > _SKIPPED_SHOWN)
-    return model, "\n".join(lines)
+    return "\n".join(lines + ["  ..."] * (len(skipped) > _SKIPPED_SHOWN))

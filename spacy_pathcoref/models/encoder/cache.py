@@ -41,11 +41,12 @@ def source_of(model: Bundle, folder: str | None = None) -> Source:
 def prepare(model: Bundle, folder: str | None = None, *, quantised: bool = True) -> Prepared:
     """`folder` holds the base model. It, or the network, is needed only the first time."""
     with needing_extra("accurate"):
-        from huggingface_hub import cached_assets_path
+        from huggingface_hub import constants
     name = f"{fingerprint(model)}-{'int8' if quantised else 'float32'}-{_GRAPH_VERSION}"
+    target = Path(constants.HF_ASSETS_CACHE, "spacy-pathcoref", "encoders", name)
     try:
-        target = cached_assets_path("spacy-pathcoref", "encoders") / name
         if not target.is_dir():
+            target.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(target.with_suffix(".lock")):
                 if not target.is_dir():
                     _build(model, source_of(model, folder), quantised, target)

@@ -74,19 +74,27 @@ class Pretrained:
 
     def __init__(self, folder: Path) -> None:
         with needing_extra("accurate"):
-            from safetensors import safe_open
+            from safetensors import SafetensorError, safe_open
         if missing := [name for name in FILES if not (folder / name).is_file()]:
             raise PathcorefError(
                 f"{folder} has no {missing[0]}. Give a folder with the encoder's "
                 f"{', '.join(FILES)}."
             )
-        config = json.loads((folder / "config.json").read_bytes())
-        self.folder, self._file = folder, safe_open(folder / "model.safetensors", "np")
-        self.width: int = config["hidden_size"]
-        self.n_heads: int = config["num_attention_heads"]
-        self.epsilon: float = config["layer_norm_eps"]
-        self._first_position: int = config["pad_token_id"] + 1
-        self._prefix = "roberta." * any(key.startswith("roberta.") for key in self._file.keys())  # noqa: SIM118
+        self.folder = folder
+        try:
+            config = json.loads((folder / "config.json").read_bytes())
+            self._file = safe_open(folder / "model.safetensors", "np")
+            self.width: int = config["hidden_size"]
+            self.n_heads: int = config["num_attention_heads"]
+            self.epsilon: float = config["layer_norm_eps"]
+            self._first_position: int = config["pad_token_id"] + 1
+            self._prefix = "roberta." * any(key.startswith("roberta.") for key in self._file.keys())  # noqa: SIM118
+            self.first_norm()
+        except (ValueError, KeyError, SafetensorError) as error:
+            raise PathcorefError(
+                f"Cannot read the encoder in {folder}: {error}. Copy or download a RoBERTa model "
+                "there again."
+            ) from error
 
     def _read(self, name: str) -> np.ndarray:
         return self._file.get_tensor(self._prefix + name).astype(np.float32, copy=False)

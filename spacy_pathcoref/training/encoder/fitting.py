@@ -14,7 +14,7 @@ from torch.nn import functional
 from ...bundles import replacing
 from ...models.encoder import shapes
 from ..dataset import RIGHT, UNKNOWN
-from .lessons import Lesson
+from .examples import LabelledWindow
 from .network import EncoderNetwork
 
 _CHECKPOINT_STEPS = 25
@@ -23,10 +23,10 @@ _SUBWORDS_A_LABEL = 20  # about; it keeps the loss of a step near that of one la
 _SAME_WEIGHT = 0.25
 
 
-def in_steps(lessons: Sequence[Lesson], n_subwords: int) -> Iterator[list[Lesson]]:
-    step: list[Lesson] = []
-    for lesson in lessons:
-        step.append(lesson)
+def in_steps(labelled: Sequence[LabelledWindow], n_subwords: int) -> Iterator[list[LabelledWindow]]:
+    step: list[LabelledWindow] = []
+    for example in labelled:
+        step.append(example)
         if sum(len(each.window.ids) for each in step) >= n_subwords:
             yield step
             step = []
@@ -42,8 +42,8 @@ def _choice_loss(scores: Tensor, labels: Tensor) -> Tensor:
     return (known - scores.masked_fill(labels != RIGHT, -torch.inf).logsumexp(dim=1)).sum()
 
 
-def losses(lesson: Lesson, pairs: Tensor, anaphors: Tensor) -> dict[str, Tensor]:
-    pair_labels, labels = map(torch.from_numpy, (lesson.pair_labels, lesson.anaphor_labels))
+def _loss(example: LabelledWindow, pairs: Tensor, anaphors: Tensor) -> Tensor:
+    pair_labels, labels = map(torch.from_numpy, (example.pair_labels, example.anaphor_labels))
 
     def among(score: int, options: slice) -> Tensor:
         return _choice_loss(
@@ -57,18 +57,18 @@ def losses(lesson: Lesson, pairs: Tensor, anaphors: Tensor) -> dict[str, Tensor]
         pair_labels[..., shapes.SAME][known].float(),
         reduction="sum",
     )
-    return {
-        "links": among(shapes.LINK, shapes.PRONOUN_OPTIONS),
-        "same": _SAME_WEIGHT * same,
-        "uses": _choice_loss(anaphors[:, shapes.USES], labels[:, shapes.USES]),
-        "senses": among(shapes.SENSE, shapes.ONE_OPTIONS),
-    }
+    links, senses = (
+        among(shapes.LINK, shapes.PRONOUN_OPTIONS),
+        among(shapes.SENSE, shapes.ONE_OPTIONS),
+    )
+    uses = _choice_loss(anaphors[:, shapes.USES], labels[:, shapes.USES])
+    return links + _SAME_WEIGHT * same + uses + senses
 
 
-def standardise(network: EncoderNetwork, lessons: Sequence[Lesson]) -> None:
+def standardise(network: EncoderNetwork, labelled: Sequence[LabelledWindow]) -> None:
     """A few of a pretrained state's values are huge, and would drown the rest."""
     with torch.no_grad():
-        encoded = network.encode([lesson.window for lesson in lessons])
+        encoded = network.encode([example.window for example in labelled])
     states = torch.cat([mentions for _, mentions, _ in encoded])
     network.heads.mean.copy_(states.mean(dim=0))
     network.heads.scale.copy_(states.std(dim=0) + 1e-3)
@@ -76,14 +76,14 @@ def standardise(network: EncoderNetwork, lessons: Sequence[Lesson]) -> None:
 
 def fit_encoder(
     network: EncoderNetwork,
-    lessons: Sequence[Lesson],
+    labelled: Sequence[LabelledWindow],
     settings: dict[str, Any],
     checkpoint: Path,
     *,
     settle: bool = True,
 ) -> None:
     """One pass, in order. To `settle`, the rate falls in a line to zero."""
-    steps = list(in_steps(lessons, settings["step_subwords"]))
+    steps = list(in_steps(labelled, settings["step_subwords"]))
     groups = [
         {"params": list(network.layers.parameters()), "rate": settings["adapter_rate"]},
         {"params": list(network.heads.parameters()), "rate": settings["head_rate"]},
@@ -97,21 +97,21 @@ def fit_encoder(
         share = min(number / warm_up, 1 - settle * (number - 1) / len(steps))
         for group in optimiser.param_groups:
             group["lr"] = share * group["rate"]
-        scored = zip(step, network([lesson.window for lesson in step]), strict=True)
-        parts = [
-            lesson.weight * torch.stack(list(losses(lesson, *scores).values()))
-            for lesson, scores in scored
-        ]
-        loss = torch.stack(parts).sum(dim=0) * _SUBWORDS_A_LABEL / settings["step_subwords"]
+        scored = zip(step, network([example.window for example in step]), strict=True)
+        parts = [example.weight * _loss(example, *scores) for example, scores in scored]
+        loss = torch.stack(parts).sum() * _SUBWORDS_A_LABEL / settings["step_subwords"]
         optimiser.zero_grad()
-        loss.sum().backward()
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), settings["clip"])
         optimiser.step()
-        recent.append(loss.detach().numpy())
+        recent.append(loss.item())
         if number % _CHECKPOINT_STEPS == 0 or number == len(steps):
             _save(network, optimiser, number, checkpoint)
-            means = " ".join(f"{mean:.3f}" for mean in np.mean(recent, axis=0))
-            print(f"Step {number} of {len(steps)}, losses {means}", file=sys.stderr, flush=True)
+            print(
+                f"Step {number} of {len(steps)}, loss {np.mean(recent):.3f}",
+                file=sys.stderr,
+                flush=True,
+            )
             recent = []
     network.eval()
 

@@ -9,8 +9,8 @@ import torch
 
 from ...bundles import Bundle
 from ...models.encoder.pretrained import Pretrained
+from .examples import LabelledWindow
 from .fitting import in_steps
-from .lessons import Lesson
 from .network import Adapted, EncoderNetwork
 
 _MEASURED_SUBWORDS = 6000
@@ -18,10 +18,13 @@ _SHAPE = ("base", "revision", "layers", "frozen_layers", "rank", "head_width", "
 
 
 def stored_encoder(
-    network: EncoderNetwork, base: Pretrained, settings: dict[str, Any], lessons: Sequence[Lesson]
+    network: EncoderNetwork,
+    base: Pretrained,
+    settings: dict[str, Any],
+    labelled: Sequence[LabelledWindow],
 ) -> Bundle:
     """Our adapters and heads, and the name of the base. None of the base's weights."""
-    tensors = network.state_dict() | _input_sizes(network, lessons)
+    tensors = network.state_dict() | _input_sizes(network, labelled)
     arrays = {
         f"encoder.{name}": value.numpy().astype(np.float16) for name, value in tensors.items()
     }
@@ -37,7 +40,9 @@ def restored_network(model: Bundle, base: Pretrained, settings: dict[str, Any]) 
     return network
 
 
-def _input_sizes(network: EncoderNetwork, lessons: Sequence[Lesson]) -> dict[str, torch.Tensor]:
+def _input_sizes(
+    network: EncoderNetwork, labelled: Sequence[LabelledWindow]
+) -> dict[str, torch.Tensor]:
     """How large each input of each matrix gets, which 8-bit products must know."""
     sizes: dict[str, torch.Tensor] = {}
 
@@ -51,7 +56,7 @@ def _input_sizes(network: EncoderNetwork, lessons: Sequence[Lesson]) -> dict[str
         if isinstance(module, Adapted)
     ]
     with torch.no_grad():
-        network.encode([lesson.window for lesson in next(in_steps(lessons, _MEASURED_SUBWORDS))])
+        network.encode([example.window for example in next(in_steps(labelled, _MEASURED_SUBWORDS))])
     for hook in hooks:
         hook.remove()
     return sizes

@@ -27,7 +27,7 @@ _PRONOUN_REACH = Reach(260, 70, 20), Reach(440, 130, 30)
 _ONE_REACH = Reach(200, 25, 12), Reach(201, 85, 18)
 
 
-class Lesson(NamedTuple):
+class LabelledWindow(NamedTuple):
     """The labels have the shapes of the window's scores."""
 
     window: Window
@@ -36,9 +36,9 @@ class Lesson(NamedTuple):
     weight: float
 
     @staticmethod
-    def blank(window: Window, weight: float) -> "Lesson":
+    def blank(window: Window, weight: float) -> "LabelledWindow":
         n_anaphors, n_mentions, _ = window.codes.shape
-        return Lesson(
+        return LabelledWindow(
             window,
             np.full((n_anaphors, n_mentions, shapes.N_PAIR_SCORES), UNKNOWN, np.int8),
             np.full((n_anaphors, shapes.N_ANAPHOR_SCORES), UNKNOWN, np.int8),
@@ -46,23 +46,24 @@ class Lesson(NamedTuple):
         )
 
 
-def make_lessons(
+def label_windows(
     examples: Sequence[Parsed],
     tables: TableLookup,
     tokenizer: "Tokenizer",
     random: np.random.Generator,
-) -> Iterator[list[Lesson]]:
+    skipped: list[str],
+) -> Iterator[list[LabelledWindow]]:
     """A list for each text."""
     for batch in in_batches(examples):
         discourse = Discourse(Tokens([example.doc for example in batch]), tables)
         mentions = discourse.mentions
         gold, one_gold = (
-            Gold(discourse, [example.labels for example in batch]),
-            OneGold.align(batch, []),
+            Gold(discourse, [example.labels for example in batch], skipped),
+            OneGold.align(batch, skipped),
         )
         pronouns, ones = mentions.head[gold.labelled], one_gold.occurrences.ones
         for doc, example in enumerate(batch):
-            found: list[Lesson] = []
+            found: list[LabelledWindow] = []
             own_pronouns, own_ones = (
                 at[discourse.tokens.doc[at] == doc] for at in (pronouns, ones)
             )
@@ -71,13 +72,13 @@ def make_lessons(
                     *random.integers(*_PRONOUN_REACH if len(own_pronouns) else _ONE_REACH)
                 )
                 for placed in Subwords(mentions, doc, tokenizer).windows(anaphors, reach):
-                    found.append(Lesson.blank(placed.window, example.weight))
+                    found.append(LabelledWindow.blank(placed.window, example.weight))
                     _label_pronouns(found[-1], placed, gold)
                     _label_ones(found[-1], placed, one_gold)
             yield found
 
 
-def _label_pronouns(lesson: Lesson, placed: Placed, gold: Gold) -> None:
+def _label_pronouns(example: LabelledWindow, placed: Placed, gold: Gold) -> None:
     mentions, tokens = gold.discourse.mentions, gold.discourse.tokens
     rows = np.flatnonzero(tokens.group[placed.anaphors] >= 0)
     pronoun, mention = mentions.at[placed.anaphors[rows], None], placed.mentions[None]
@@ -93,22 +94,22 @@ def _label_pronouns(lesson: Lesson, placed: Placed, gold: Gold) -> None:
     unmarked = (gold.chain[mention] < 0) & (gold.implied[mention] < 0)
     same[(pronoun == mention) | predicate | (among_names[:, None] & unmarked)] = UNKNOWN
     same[:, mentions.group[placed.mentions] > lexicon.PLUR] = UNKNOWN
-    lesson.pair_labels[rows, :, shapes.LINK] = links
-    lesson.pair_labels[rows, :, shapes.SAME] = same
-    lesson.anaphor_labels[rows, shapes.PRONOUN_OPTIONS] = options
+    example.pair_labels[rows, :, shapes.LINK] = links
+    example.pair_labels[rows, :, shapes.SAME] = same
+    example.anaphor_labels[rows, shapes.PRONOUN_OPTIONS] = options
 
 
-def _label_ones(lesson: Lesson, placed: Placed, gold: OneGold) -> None:
+def _label_ones(example: LabelledWindow, placed: Placed, gold: OneGold) -> None:
     mentions, tokens = gold.occurrences.mentions, gold.occurrences.tokens
     for row in np.flatnonzero(tokens.group[placed.anaphors] < 0):
         one, mention = placed.anaphors[row], placed.mentions
         label = gold.occurrences.ones.searchsorted(one)
-        lesson.anaphor_labels[row, shapes.USES] = np.arange(len(USES)) == gold.uses[label]
+        example.anaphor_labels[row, shapes.USES] = np.arange(len(USES)) == gold.uses[label]
         if gold.uses[label] == ANAPHORIC:
             usable = can_give_sense(mentions, one, mention)
             right = gold.gives_sense(np.full(len(mention), label), mention) & usable
-            lesson.pair_labels[row, :, shapes.SENSE] = np.select(
+            example.pair_labels[row, :, shapes.SENSE] = np.select(
                 [right, usable], [RIGHT, WRONG], UNKNOWN
             )
             marked = gold.heads[label] >= 0
-            lesson.anaphor_labels[row, shapes.ONE_OPTIONS] = not marked, marked and not right.any()
+            example.anaphor_labels[row, shapes.ONE_OPTIONS] = not marked, marked and not right.any()
