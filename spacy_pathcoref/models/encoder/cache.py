@@ -13,7 +13,7 @@ from ...errors import PathcorefError
 from .pretrained import Pretrained, Source, needing_extra
 
 # A prepared folder is found by this, too: raise it whenever the graph changes.
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 
 
 class Prepared(NamedTuple):

@@ -1,7 +1,7 @@
 """The encoder's layers as an ONNX graph, with the adapters merged in and 8-bit products.
 
-It reads one window at a time and scales each subword by itself, so that no answer depends on
-what else is in a batch.
+An 8-bit product takes its scale from its whole input. So the graph reads one window at a time, and
+no answer depends on what else is in a batch.
 """
 
 from collections.abc import Mapping
@@ -103,12 +103,8 @@ class _Layers:
         smooth = sizes**_SMOOTHING / (np.abs(weight).max(axis=1) + 1e-6) ** (1 - _SMOOTHING)
         weight = weight * smooth[:, None]
         steps = np.abs(weight).max(axis=0) / _LARGEST_WEIGHT + 1e-12
-        inputs = add("Mul", inputs, 1 / smooth)
-        largest = add("Add", add("ReduceMax", add("Abs", inputs), axes=[1]), np.float32(1e-6))
-        levelled = add("Mul", inputs, add("Reciprocal", largest))
         whole = np.rint(weight / steps).astype(np.int8)
-        product = add("DynamicQuantizeMatMul", levelled, whole, steps)
-        return add("Add", add("Mul", product, largest), bias)
+        return add("DynamicQuantizeMatMul", add("Mul", inputs, 1 / smooth), whole, steps, "", bias)
 
 
 def write_graph(
