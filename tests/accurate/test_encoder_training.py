@@ -104,7 +104,8 @@ def train(tiny, tmp_path):
     line = "[{}](1) put the lamp down and took [the map](2). [She](1) folded [it](2).\n"
     (tmp_path / "labels.txt").write_text("".join(map(line.format, ["Ann", "Rosa", "Edith"] * 4)))
     (tmp_path / "bold.cfg").write_text(
-        "[adapting_encoder]\nepochs = 25\nstep_subwords = 60\nhead_rate = 0.01\nadapter_rate = 0.005\n"
+        "[adapting_encoder]\nepochs = 25\nstep_subwords = 60\n"
+        "head_rate = 0.01\nadapter_rate = 0.005\n"
     )
     options = [
         "--base",
