@@ -14,7 +14,7 @@ from ..settings import Settings
 from ..tables.counts import CountTable
 from ..tables.lookup import load_bundle
 from . import merging
-from .observations import Pairs, batches, observe_pairs, observe_triples
+from .observations import PathPairs, batches, observe_pairs, observe_triples
 from .parsing import digest, read_arrays, read_json, read_parses
 from .stages import Stage
 
@@ -82,7 +82,7 @@ class WorkFolder:
             table = CountTable.merge([counts[name] for counts in triples])
             merging.write_counts(self.counts_file(name, shard), table)
         columns: Any = dict(
-            zip(Pairs._fields, map(np.concatenate, zip(*pairs, strict=True)), strict=True)
+            zip(PathPairs._fields, map(np.concatenate, zip(*pairs, strict=True)), strict=True)
         )
         with replacing(self.pairs_file(shard)) as temporary:
             np.savez(temporary, n_words=n_words, **columns)
@@ -91,7 +91,7 @@ class WorkFolder:
         return read_arrays(self.pairs_file(shard), fields)
 
     def count(self, stage: Stage, shard: str) -> None:
-        pairs = Pairs(*self.read_pairs(shard, Pairs._fields))
+        pairs = PathPairs(*self.read_pairs(shard, PathPairs._fields))
         earlier = {name: merging.read_counts(self.table_file(name)) for name in stage.reads}
         for name, table in stage.tally(pairs, earlier, self.settings).items():
             merging.write_counts(self.counts_file(name, shard), table)

@@ -21,7 +21,7 @@ _BEFORE, _AFTER = 24, 8
 _BATCH_TOKENS = 400_000
 
 
-class Pairs(NamedTuple):
+class PathPairs(NamedTuple):
     """One row for each noun or pronoun that a path joins to a pronoun."""
 
     path: np.ndarray  # keys by level
@@ -57,7 +57,7 @@ def observe_triples(tokens: Tokens) -> dict[str, CountTable]:
     return count_triples(slot[related], tokens.node_hash[related])
 
 
-def observe_pairs(tokens: Tokens) -> Pairs:
+def observe_pairs(tokens: Tokens) -> PathPairs:
     mentions = Mentions(tokens)
     pronouns = np.flatnonzero(mentions.kind == PRONOUN)
     sentence = mentions.sentence[pronouns]
@@ -81,7 +81,7 @@ def observe_pairs(tokens: Tokens) -> Pairs:
     distinct, which = np.unique(noun, return_inverse=True)
     is_name = (mentions.kind[distinct] == NAME).tolist()
     keys = phrase_keys(list(map(read_headword, mentions.key_phrases(distinct), is_name)))
-    return Pairs(
+    return PathPairs(
         path=paths.keys,
         forward=paths.forward,
         noun_group=mentions.group[noun].astype(np.int8),

@@ -13,7 +13,7 @@ from ..files.decoding import json_objects, read_lines
 from ..files.paths import corpus_files, uncompressed
 from .chains import first_nouns, in_order, is_pronoun, label_pronouns
 from .checks import OFFSETS_FIX, checked, refuse
-from .jsonl_schema import Line, Mention, Name, Pronoun
+from .jsonl_schema import Line, MentionKeys, NameKeys, PronounKeys
 from .labels import LabelledText, MentionLabel, NameChoice, OneLabel, PronounKind, PronounLabel
 
 ENDINGS = (".jsonl", ".ndjson")
@@ -91,13 +91,13 @@ def _add_full_form(labelled: LabelledText, line: Line) -> None:
         labelled.pronouns = label_pronouns(line.text, labelled.mentions)
 
 
-def _mention(mention: Mention, text: str) -> MentionLabel:
+def _mention(mention: MentionKeys, text: str) -> MentionLabel:
     noun = not is_pronoun(text[mention.s : mention.e]) if mention.noun is None else mention.noun
     heads = tuple(dict.fromkeys(mention.core))
     return MentionLabel(mention.s, mention.e, str(mention.c), noun, heads)
 
 
-def _pronoun(pronoun: Pronoun, firsts: dict[str, int]) -> PronounLabel:
+def _pronoun(pronoun: PronounKeys, firsts: dict[str, int]) -> PronounLabel:
     chain = None if pronoun.c is None else str(pronoun.c)
     kind: PronounKind
     if chain is None:
@@ -107,7 +107,7 @@ def _pronoun(pronoun: Pronoun, firsts: dict[str, int]) -> PronounLabel:
     return PronounLabel(pronoun.s, pronoun.e, pronoun.kind or kind, chain)
 
 
-def _choice(name: Name, line: Line, labelled: LabelledText) -> NameChoice:
+def _choice(name: NameKeys, line: Line, labelled: LabelledText) -> NameChoice:
     pronoun = name.pronoun or line.pronoun
     if pronoun is None:
         refuse(labelled, (name.s, name.e), "has no pronoun", 'Add "pronoun": [start, end].')

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from .labels import Offsets, PronounKind
 
 
-class Mention(BaseModel):
+class MentionKeys(BaseModel):
     s: int
     e: int
     c: str | int
@@ -13,7 +13,7 @@ class Mention(BaseModel):
     core: list[Offsets] = []
 
 
-class Pronoun(BaseModel):
+class PronounKeys(BaseModel):
     s: int
     e: int
     c: str | int | None = None
@@ -21,14 +21,14 @@ class Pronoun(BaseModel):
     label: str | None = None  # the ANC's
 
 
-class Name(BaseModel):
+class NameKeys(BaseModel):
     s: int
     e: int
     true: bool
     pronoun: Offsets | None = None  # if it is not the line's
 
 
-class One(BaseModel):
+class OneKeys(BaseModel):
     s: int
     e: int
     use: str
@@ -39,12 +39,12 @@ class Line(BaseModel):
     text: str
     id: str | int | None = None
     genre: str = ""
-    ones: list[One] = []
+    ones: list[OneKeys] = []
     # The full form
-    mentions: list[Mention] = []
-    pronouns: list[Pronoun] = []
+    mentions: list[MentionKeys] = []
+    pronouns: list[PronounKeys] = []
     pronoun: Offsets | None = None
-    names: list[Name] = []
+    names: list[NameKeys] = []
     # The simple form
     clusters: list[list[Offsets]] = []
     pleonastic: list[Offsets] = []

@@ -19,7 +19,7 @@ _CHUNK = 500  # "ones" scored at once, which bounds the memory
 _SENSES_PASSED_ON = 3
 
 
-class Thresholds(NamedTuple):
+class SenseThresholds(NamedTuple):
     """A model stores its own. The defaults are those of format version 1, which stored none."""
 
     possibly_anaphoric: float = 0.002  # under this, no antecedent is looked for
@@ -67,7 +67,7 @@ class DefaultResolver:
     def __init__(self, bundle: Bundle) -> None:
         self.vectors = Vectors(bundle.arrays)
         self.network = Network.read("antecedents", bundle.meta, bundle.arrays)
-        self.thresholds = Thresholds(**bundle.meta.get("thresholds", {}))
+        self.thresholds = SenseThresholds(**bundle.meta.get("thresholds", {}))
 
     def scores(self, occurrences: Occurrences, association: Association) -> SenseScores:
         choices, candidates = antecedent_choices(occurrences, self.vectors, association)

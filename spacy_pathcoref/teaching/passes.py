@@ -21,13 +21,13 @@ from .students import Student
 Item = TypeVar("Item")
 
 
-class Outcome(NamedTuple):
+class Taught(NamedTuple):
     component: str
     model: Bundle
     report: str
 
 
-class Pool(NamedTuple):
+class ExamplePool(NamedTuple):
     shards: list[Shard]
     examples: list[Parsed]
 
@@ -36,7 +36,7 @@ def teach_students(
     students: Mapping[str, Student],
     shards: Sequence[Shard],
     labelled: Mapping[str, Sequence[Parsed]],
-) -> Iterator[Outcome]:
+) -> Iterator[Taught]:
     """`labelled` has the texts to mix in, by component."""
     lacks = {name: _lack(student, shards) for name, student in students.items()}
     if all(lacks.values()):
@@ -47,7 +47,7 @@ def teach_students(
     for name, student in students.items():
         if lacks[name]:
             report = f"{name}: copied from the base, because the text has {lacks[name]}"
-            yield Outcome(name, student.base, report)
+            yield Taught(name, student.base, report)
         else:
             yield _teach(name, student, shards, labelled.get(name, ()))
 
@@ -60,7 +60,7 @@ def _lack(student: Student, shards: Sequence[Shard]) -> str:
 
 def _teach(
     component: str, student: Student, shards: Sequence[Shard], examples: Sequence[Parsed]
-) -> Outcome:
+) -> Taught:
     settings, base = student.settings, student.base
     teaching, random = settings["teaching"], np.random.default_rng(settings["training"]["seed"])
     pools, epochs = _plan(student, shards, examples, random)
@@ -86,7 +86,7 @@ def _teach(
     if skipped:
         report += f", of which {len(skipped):,} were skipped, such as {min(skipped)}"
     arrays = base.arrays | network.arrays(student.NETWORK)
-    return Outcome(component, Bundle("model", base.meta | {"taught_on": n_taught}, arrays), report)
+    return Taught(component, Bundle("model", base.meta | {"taught_on": n_taught}, arrays), report)
 
 
 def _plan(
@@ -94,7 +94,7 @@ def _plan(
     shards: Sequence[Shard],
     examples: Sequence[Parsed],
     random: np.random.Generator,
-) -> tuple[list[Pool], int]:
+) -> tuple[list[ExamplePool], int]:
     """The pools of all passes, and how often each is gone through."""
     teaching = student.settings["teaching"]
     shard_sizes = np.array([shard.count(student.QUERIES) for shard in shards], int)
@@ -102,10 +102,10 @@ def _plan(
     n_pools = ceil((shard_sizes.sum() + example_sizes.sum()) / teaching["pool_size"])
     # What fits in one pool has its features computed only once.
     n_passes, epochs = (1, teaching["passes"]) if n_pools == 1 else (teaching["passes"], 1)
-    pools: list[Pool] = []
+    pools: list[ExamplePool] = []
     for _ in range(n_passes):
         pools += map(
-            Pool,
+            ExamplePool,
             _deal(shards, shard_sizes, n_pools, random),
             _deal(examples, example_sizes, n_pools, random),
         )
@@ -125,7 +125,7 @@ def _deal(
 
 
 def _batches(
-    student: Student, pool: Pool, skipped: list[str], random: np.random.Generator
+    student: Student, pool: ExamplePool, skipped: list[str], random: np.random.Generator
 ) -> Iterator[Labelled]:
     for shard in pool.shards:
         for docs, lesson in shard.lessons(having=student.QUERIES):

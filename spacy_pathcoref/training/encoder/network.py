@@ -51,7 +51,7 @@ def _norm(affine: Affine, epsilon: float) -> Callable[[Tensor], Tensor]:
     return lambda states: functional.layer_norm(states, weight.shape, weight, bias, epsilon)
 
 
-class Heads(nn.Module):
+class TrainableHeads(nn.Module):
     """`models.encoder.heads` does the same in numpy."""
 
     mean: Tensor
@@ -103,7 +103,7 @@ class EncoderNetwork(nn.Module):
             {after: _norm(base.norm(n, after), base.epsilon) for after in shapes.NORMS}
             for n in range(n_layers)
         ]
-        self.heads = Heads(
+        self.heads = TrainableHeads(
             2 * n_layers * base.n_heads, base.width, settings["head_width"], settings["dropout"]
         )
 
