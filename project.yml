@@ -69,7 +69,7 @@ assets:
     description: "Not fetchable: uses of 'one' drawn from GUM, EWT and GUMBridge"
 
 workflows:
-  all: [check, manuals, convert, parse, bootstrap, priors, train, train-encoder, train-accurate, evaluate, ablate, assemble, package, benchmark]
+  all: [check, manuals, convert, parse, bootstrap, priors, train, train-encoder, train-accurate, teach, evaluate, ablate, assemble, package, benchmark]
   demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
   open: [open-convert, open-train, open-teach, open-evaluate]
   adapt: [adapt-bootstrap, adapt-assemble]
@@ -117,7 +117,7 @@ commands:
     outputs: [assets/tables/meta.json]
 
   - name: train
-    help: "Train the default and paper models"
+    help: "Train the paper models, and the default ones as they are before teaching"
     script: ["python scripts/train.py work assets/models --seed ${vars.seed}"]
     deps:
       - assets/tables/meta.json
@@ -131,7 +131,7 @@ commands:
       - spacy_pathcoref/pronouns/paper.py
       - spacy_pathcoref/ones/features.py
       - spacy_pathcoref/ones/paper.py
-    outputs: [assets/models/default, assets/models/paper]
+    outputs: [work/untaught, assets/models/paper]
 
   - name: train-encoder
     help: "Train the adapters and heads (needs the extra `train`; two CPU hours; resumable)"
@@ -146,11 +146,17 @@ commands:
       - "python scripts/train_accurate.py blend work assets/models --seed ${vars.seed}"
     deps:
       - work/encoder/model
-      - assets/models/default
+      - work/untaught
       - configs/training.cfg
       - scripts/train_accurate.py
       - spacy_pathcoref/pronouns/encoder_features.py
     outputs: [assets/models/accurate]
+
+  - name: teach
+    help: "Let the accurate models teach the default ones on the raw corpus (resumable)"
+    script: ["python scripts/teach.py ${vars.data} work assets/models"]
+    deps: [work/untaught, assets/models/accurate, configs/training.cfg, scripts/teach.py]
+    outputs: [assets/models/default]
 
   - name: evaluate
     help: "Score the models, repeat both papers' experiments, and write the figures into the docs"

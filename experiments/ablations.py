@@ -33,16 +33,16 @@ _VARIANTS = {
 }
 
 
-def _trained(bench: Workbench, shipped: Bundle, variant: _Variant) -> Bundle:
+def _trained(bench: Workbench, untaught: Bundle, variant: _Variant) -> Bundle:
     settings, examples = bench.settings(), list(with_swaps(bench.examples(*variant.corpora)))
     batches = prepare(examples, TableLookup(bench.tables), settings, [])
     data = Dataset.pack(
-        labelled_links(batches, Vectors(shipped.arrays)),
+        labelled_links(batches, Vectors(untaught.arrays)),
         keep=lambda name: family_of(name) not in variant.without,
     )
     network = fit_network(data, settings["link_network"], settings["training"]["seed"])
     meta, arrays = {"links": network.layout}, network.arrays("links")
-    return Bundle("model", shipped.meta | meta, shipped.arrays | arrays)
+    return Bundle("model", untaught.meta | meta, untaught.arrays | arrays)
 
 
 def _row(bench: Workbench, name: str, model: Bundle) -> list[str]:
@@ -53,8 +53,8 @@ def _row(bench: Workbench, name: str, model: Bundle) -> list[str]:
 
 
 def run(bench: Workbench) -> Figures:
-    shipped = load_model("default", "pronoun_resolver")
-    rows = [_row(bench, "The shipped model", shipped)]
-    rows += [_row(bench, name, _trained(bench, shipped, v)) for name, v in _VARIANTS.items()]
+    untaught = load_model(bench.untaught, "pronoun_resolver")
+    rows = [_row(bench, "Before teaching", untaught)]
+    rows += [_row(bench, name, _trained(bench, untaught, v)) for name, v in _VARIANTS.items()]
     header = ["Model", *DEV_SETS, "written-dev", "Pleonastic F1", "Cataphora R"]
     yield "ablations", table(header, rows)

@@ -1,4 +1,4 @@
-"""How far the default pronoun model's dev figures move between training runs."""
+"""How far the default pronoun model's dev figures move between runs, before teaching."""
 
 from spacy_pathcoref.bundles import Bundle
 from spacy_pathcoref.components.sources import load_model
@@ -20,7 +20,7 @@ def _trained(bench: Workbench, seed: int) -> Bundle:
 
 
 def run(bench: Workbench) -> Figures:
-    rows = {"0, shipped": bench.f_scores(_SETS, load_model("default", "pronoun_resolver"))}
+    rows = {"0": bench.f_scores(_SETS, load_model(bench.untaught, "pronoun_resolver"))}
     rows |= {str(seed): bench.f_scores(_SETS, _trained(bench, seed)) for seed in _OTHER_SEEDS}
     columns = [list(map(float, column)) for column in zip(*rows.values(), strict=True)]
     rows["Spread"] = [f"{max(column) - min(column):.1f}" for column in columns]

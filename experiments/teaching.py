@@ -33,13 +33,15 @@ from .workbench import DEV_SETS, Workbench, our_labels
 # In words. Each size holds the text of the one before, which is labelled only once.
 SIZES = (500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000)
 MANUALS_SIZE = 2_000_000  # at most
-TEACHER, BASE = "accurate", "default"
+TEACHER = "accurate"
 N_PROCESS = -1
 CHANGES: Settings = {}  # to configs/training.cfg
 
 _ONE_DEV_SET = "one-random-dev"
 _MANUALS_DEV_SETS = ("manuals-dev", "licences-dev", "gum-dev")
 _WORDS_IN_A_FILE = 70_000  # about one shard
+# So many times as likely to come early: most books are held out, and encyclopaedias abound.
+_FAVOURED = {"books": 4, "slate": 2, "oanc": 2}
 
 
 class RawText(NamedTuple):
@@ -51,13 +53,17 @@ def _document(text_id: str) -> str:
     return text_id.partition("#")[0]
 
 
+def _place(text: RawText) -> tuple[float, str]:
+    return zlib.crc32(text.id.encode()) / _FAVOURED.get(text.id.partition("/")[0], 1), text.id
+
+
 def _shuffled(files: Iterable[Path], *label_files: str) -> list[RawText]:
     """In a fixed random order, without the documents that have dev or report labels."""
     rows = (row for name in label_files for row in our_labels(name))
     held_out = {_document(row["id"]) for row in rows if row.get("split") != "train"}
     texts = (RawText(record.id, record.text) for file in files for record in read_texts(file))
     kept = (text for text in texts if _document(text.id) not in held_out)
-    return sorted(kept, key=lambda text: (zlib.crc32(text.id.encode()), text.id))
+    return sorted(kept, key=_place)
 
 
 def _write_first(texts: Sequence[RawText], size: int, folder: Path) -> tuple[list[Path], int]:
@@ -89,6 +95,7 @@ def _shipped_labels(
 def _taught(
     bench: Workbench,
     name: str,
+    base_model: str,
     texts: Sequence[RawText],
     size: int,
     recipe: Mapping[str, Sequence[str]],
@@ -96,7 +103,7 @@ def _taught(
     """The model's folder, which is named by all that it was made from, and the words."""
     root, settings = (bench.work / "teaching").resolve(), teaching_settings(CHANGES)
     teacher = TeacherSource.of(TEACHER, None, EncoderOptions())
-    students = load_students(BASE, None, settings)
+    students = load_students(base_model, None, settings)
     # Another teacher or other tables get a folder of their own.
     work = root / f"work-{digest(teacher.model_fingerprint, teacher.tables_fingerprint)[:8]}"
     with occupying(work, "teaching run"):
@@ -127,12 +134,20 @@ def _curve_row(bench: Workbench, model: str, n_words: int) -> list[str]:
     return row
 
 
+def raw_texts(bench: Workbench) -> list[RawText]:
+    if not (files := sorted(bench.data.glob("raw/*.jsonl*"))):
+        raise PathcorefError(f"{bench.data} has no raw corpus. Give --data the sources' folder.")
+    return _shuffled(files, "ones", "pronouns", "replacements")
+
+
+def taught_default(bench: Workbench, texts: Sequence[RawText], size: int) -> tuple[str, int]:
+    return _taught(bench, "raw", str(bench.untaught), texts, size, RECIPES["default"])
+
+
 def _curve(bench: Workbench) -> str:
-    raw = sorted(bench.data.glob("raw/*.jsonl*"))
-    texts = _shuffled(raw, "ones", "pronouns", "replacements")
-    rows = [_curve_row(bench, BASE, 0)]
-    for size in SIZES:
-        rows.append(_curve_row(bench, *_taught(bench, "raw", texts, size, RECIPES["default"])))
+    texts = raw_texts(bench)
+    rows = [_curve_row(bench, str(bench.untaught), 0)]
+    rows += [_curve_row(bench, *taught_default(bench, texts, size)) for size in SIZES]
     header = ["Million words", *DEV_SETS, '"One": use', "anaphoric", "end to end"]
     return table(header, rows, n_text_columns=0)
 
@@ -140,11 +155,11 @@ def _curve(bench: Workbench) -> str:
 def _manuals(bench: Workbench) -> str:
     """As a user would, with no labels."""
     texts = _shuffled([bench.work / "debian.jsonl"], "pronouns-debian")
-    model, n_words = _taught(bench, "manuals", texts, MANUALS_SIZE, {})
+    model, n_words = _taught(bench, "manuals", "default", texts, MANUALS_SIZE, {})
     rows = [
         [name, *bench.f_scores(_MANUALS_DEV_SETS, model=each)]
         for name, each in (
-            ("Before", BASE),
+            ("Shipped", "default"),
             (f"Taught on {n_words / 1e6:.1f} million words", model),
         )
     ]
@@ -152,8 +167,6 @@ def _manuals(bench: Workbench) -> str:
 
 
 def run(bench: Workbench) -> Figures:
-    if not any(bench.data.glob("raw/*.jsonl*")):
-        raise PathcorefError(f"{bench.data} has no raw corpus. Give --data the sources' folder.")
     if not (manuals := bench.work / "debian.jsonl").exists():
         raise PathcorefError(f"{manuals} is missing. Run scripts/debian_texts.py {manuals}.")
     yield "teaching-curve", _curve(bench)

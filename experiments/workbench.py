@@ -29,6 +29,7 @@ class Workbench:
 
     def __init__(self, data: Path, work: Path, docs: Path | None) -> None:
         self.data, self.work, self.docs = data, work, docs
+        self.untaught = work / "untaught"  # the default models, from the labels alone
         self.tables = load_bundle()
         self._parsed: dict[tuple[str, str], list[Parsed]] = {}
 

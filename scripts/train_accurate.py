@@ -1,4 +1,4 @@
-"""Build the accurate models from the trained encoder and the default models for "one"."""
+"""Build the accurate models from the trained encoder and the untaught models for "one"."""
 
 from pathlib import Path
 
@@ -39,7 +39,7 @@ def blend(work: Path, out: Path, seed: int, threads: int) -> None:
         unseen += examples[:: -(-len(examples) // MOST_FOR_BLENDING)]
     running = Encoder(encoder, EncoderOptions(threads=threads))
     pronouns = accurate.train_pronouns(unseen, link_model, running, bench.tables, settings)
-    classifier, resolver = (load_model(out / "default", name) for name in OUR_FACTORIES[1:])
+    classifier, resolver = (load_model(bench.untaught, name) for name in OUR_FACTORIES[1:])
     ones = accurate.one_models(classifier, resolver, settings)
     for name, model in zip(OUR_FACTORIES, (pronouns, *ones), strict=True):
         accurate.with_encoder(model, encoder).to_disk(out / "accurate" / name)
