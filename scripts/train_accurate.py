@@ -11,7 +11,7 @@ from spacy_pathcoref.models.encoder.runtime import Encoder
 from spacy_pathcoref.training import accurate
 from spacy_pathcoref.training.examples import OUR_FACTORIES, Parsed
 from spacy_pathcoref.training.gender_swap import with_swaps
-from spacy_pathcoref.training.recipes import MOST_FOR_BLENDING, PRONOUN_CORPORA, is_for_blending
+from spacy_pathcoref.training.recipes import PRONOUN_CORPORA, is_for_blending
 
 
 def share(bench: Workbench, corpus: str, for_blending: bool) -> list[Parsed]:
@@ -33,10 +33,7 @@ def blend(work: Path, out: Path, seed: int, threads: int) -> None:
     encoder, link_model = (
         Bundle.from_disk("model", work / "encoder" / n) for n in ("model", "links")
     )
-    unseen = []
-    for corpus in PRONOUN_CORPORA:
-        examples = share(bench, corpus, True)
-        unseen += examples[:: -(-len(examples) // MOST_FOR_BLENDING)]
+    unseen = [example for corpus in PRONOUN_CORPORA for example in share(bench, corpus, True)]
     running = Encoder(encoder, EncoderOptions(threads=threads))
     pronouns = accurate.train_pronouns(unseen, link_model, running, bench.tables, settings)
     classifier, resolver = (load_model(bench.untaught, name) for name in OUR_FACTORIES[1:])

@@ -41,7 +41,10 @@ def train_pronouns(
     unseen: Sequence[Parsed], links: Bundle, encoder: Encoder, tables: Bundle, settings: Settings
 ) -> Bundle:
     """Neither the links nor the encoder may have learnt from these texts."""
-    settings = settings | {"pronouns": settings["pronouns"] | settings["accurate_pronouns"]}
+    settings = settings | {
+        section: settings[section] | settings[f"accurate_{section}"]
+        for section in ("pronouns", "entity_network")
+    }
     vectors, link_network = Vectors(links.arrays), Network.read("links", links.meta, links.arrays)
     batches = list(prepare(unseen, TableLookup(tables), settings, [], encoder))
     blending: list[LinkChoices] = []

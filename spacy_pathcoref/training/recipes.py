@@ -81,9 +81,6 @@ ENCODER_ROUNDS = (
 )
 
 
-MOST_FOR_BLENDING = 300  # texts of one corpus
-
-
 def is_for_blending(corpus: str, number: int) -> bool:
     """An eighth of the pronoun texts is kept from the encoder, to learn how far to trust it."""
     return not corpus.startswith("one-") and number // 2 % 8 == 0
