@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,9 +14,9 @@ from spacy_pathcoref.encoding.stage import find_anaphors
 from spacy_pathcoref.encoding.windows import Subwords
 from spacy_pathcoref.evaluation.benchmark import Benchmark
 from spacy_pathcoref.evaluation.figures import Figures, table
-from spacy_pathcoref.models.encoder.cache import source_of
+from spacy_pathcoref.models.encoder import runtime
+from spacy_pathcoref.models.encoder.cache import prepare, source_of
 from spacy_pathcoref.models.encoder.options import EncoderOptions
-from spacy_pathcoref.models.encoder.runtime import Encoder
 from spacy_pathcoref.models.encoder.shapes import MATRICES, Window
 from spacy_pathcoref.syntax.mentions import Mentions
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
@@ -25,6 +26,7 @@ from .workbench import Workbench
 
 _EVERY_NTH_WINDOW = 4
 _ARTICLES_FOR_MEMORY = 6
+_PRECISION_SETS = ("gum-dev", "litbank-dev", "gap-dev")
 
 
 def _in_transformers(model: Bundle) -> Callable[[Window], object]:
@@ -52,7 +54,7 @@ def _in_transformers(model: Bundle) -> Callable[[Window], object]:
 def _against_torch(bench: Workbench) -> tuple[float, float]:
     """Subwords a second: ours with the heads, and theirs without. They take turns."""
     model = load_model("accurate", "pronoun_resolver")
-    encoder, windows = Encoder(model, EncoderOptions()), []
+    encoder, windows = runtime.Encoder(model, EncoderOptions()), []
     for example in bench.examples("gum-dev"):
         mentions = Mentions(Tokens([example.doc]))
         subwords = Subwords(mentions, 0, encoder.tokenizer)
@@ -65,6 +67,15 @@ def _against_torch(bench: Workbench) -> tuple[float, float]:
             seconds[number] += time.process_time() - start
     ours, theirs = sum(len(window.ids) for window in windows[::_EVERY_NTH_WINDOW]) / seconds
     return ours, theirs
+
+
+def _precision(bench: Workbench) -> str:
+    """No setting gives a CPU the 32-bit weights, which other providers get."""
+    rows = [["8 bits, as shipped", *bench.f_scores(_PRECISION_SETS, model="accurate")]]
+    with patch.object(runtime, "prepare", lambda *args, **_: prepare(*args, quantised=False)):
+        # Other options, so that the loaded encoder is not shared.
+        rows.append(["32 bits", *bench.f_scores(_PRECISION_SETS, model="accurate", threads=0)])
+    return table(["Weights", *_PRECISION_SETS], rows)
 
 
 def run(bench: Workbench) -> Figures:
@@ -85,3 +96,4 @@ def run(bench: Workbench) -> Figures:
         ("Peak memory on top of the pipeline", f"{loaded['memory']:.0f} MB"),
     ]
     yield "encoder-speed", table(["Measure", "Value"], rows)
+    yield "encoder-precision", _precision(bench)

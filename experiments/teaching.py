@@ -39,7 +39,7 @@ CHANGES: Settings = {}  # to configs/training.cfg
 
 _ONE_DEV_SET = "one-random-dev"
 _MANUALS_DEV_SETS = ("manuals-dev", "licences-dev", "gum-dev")
-_WORDS_IN_A_FILE = 70_000  # about one shard
+_WORDS_IN_A_FILE = 62_500  # one shard, and an eighth of the smallest size
 # So many times as likely to come early: most books are held out, and encyclopaedias abound.
 _FAVOURED = {"books": 4, "slate": 2, "oanc": 2}
 
