@@ -1,6 +1,8 @@
-import csv
+import bz2
+import gzip
 import io
 import json
+import lzma
 import shutil
 
 import pytest
@@ -8,10 +10,10 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_pathcoref import cli, locations
-from spacy_pathcoref.cli import resolve_pipeline
+from spacy_pathcoref.cli import resolve_pipeline, resolve_shards
 from spacy_pathcoref.cli.resolve_formats import Result, as_text
 from spacy_pathcoref.components import long_texts
-from spacy_pathcoref.files.texts import Record, Table
+from spacy_pathcoref.files.texts import read_texts
 from spacy_pathcoref.rewriting import Replacement
 
 ANN, ANN_RESOLVED = "Ann smiled. She was happy.", "Ann smiled. Ann was happy."
@@ -119,14 +121,91 @@ def test_tables_keep_their_dialect_and_share_a_header(resolve, write):
 
 
 @pytest.mark.parametrize(
-    ("text", "start", "cell"),
-    [("He left.", 0, "'@tom left."), ("- He left.", 2, "- @tom left."), ("a\rHe", 2, "a\r@tom")],
+    ("cell", "name", "written"),
+    [
+        ("He left.", "@tom", "'@tom left."),
+        ('"He left."', "=A1", '"\'=A1 left."'),
+        ("- He left.", "@tom", "- @tom left."),
+        ('"a\rHe"', "@tom", '"a\r@tom"'),
+        ("He left.", "Tom, Jr.", '"Tom, Jr. left."'),
+        ("He left.", '"=Tom"', '"""=Tom"" left."'),
+    ],
 )
-def test_a_cell_stays_one_cell_and_becomes_no_formula(text, start, cell):
-    record = Record("1", text, "a.csv:2", table=Table(("text",), ",", "\n"))
-    result = Result(record, "csv", None, [Replacement(start, start + 2, "@tom", 1.0)])
-    written = io.StringIO("".join(as_text([result])), newline="")
-    assert list(csv.reader(written)) == [["text"], [cell]]
+def test_a_cell_stays_one_cell_and_becomes_no_formula(write, cell, name, written):
+    (record,) = read_texts(write("a.csv", f"text\n{cell}\n"))
+    start = record.text.index("He")
+    result = Result(record, None, [Replacement(start, start + 2, name, 1.0)])
+    assert as_text(result).text == written + "\n"
+
+
+def test_other_fields_are_written_as_they_came(resolve, write):
+    fields = '"a": 0.12345678901234567890123, "b":[1e400, 1.10, -0], "a": "\\u00e9"'
+    path = write("a.jsonl", f'{{{fields}, "text":"{ANN}"}}\n')
+    assert resolve(path) == f'{{{fields}, "text":"{ANN_RESOLVED}"}}\n'
+    assert f'"fields": {{{fields}}}, "text"' in resolve(path, "--format=json")
+
+
+def test_json_arrays_give_one_array_or_a_line_each(resolve, write):
+    write("a.json", json.dumps([{"text": ANN, "n": [1]}, {"text": ""}], indent=2))
+    write("b.json", json.dumps([{"text": TOM}]))
+    expected = [{"text": ANN_RESOLVED, "n": [1]}, {"text": ""}, {"text": TOM_RESOLVED}]
+    assert json.loads(resolve("a.json", "b.json")) == expected
+    first, second = rows_of(resolve("a.json", "--format=json"))
+    assert (first["fields"], second["source"]) == ({"n": [1]}, "a.json:8 (item 2)")
+
+
+def test_cell_quotes_reach_the_reader(resolve, write):
+    path = write("a.tsv", f'id\ttext\n1\t"Hi\n2\t{TOM}"\n')
+    assert len(rows_of(resolve(path, "--cell-quotes=literal", "--format=json"))) == 2
+
+
+@pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_the_output_is_compressed_by_its_ending(resolve, write, tmp_path, ending, module):
+    resolve(write("a.jsonl", json_lines({"text": ANN})), "-o", f"out.jsonl.{ending}")
+    written = module.decompress((tmp_path / f"out.jsonl.{ending}").read_bytes())
+    assert written.decode() == json_lines({"text": ANN_RESOLVED})
+
+
+@pytest.mark.parametrize(
+    ("output", "fix"),
+    [("o.jsonl.gz", "--format json"), ("o.html", "--format html"), ("o.csv", "another ending")],
+)
+def test_an_ending_that_asks_for_another_format_is_warned_of(resolve, write, capsys, output, fix):
+    assert cli.main(["resolve", write("a.txt", ANN), "-o", output]) == 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert output in line and fix in line
+    resolve("a.txt", "-o", output, "--format=text")
+
+
+def test_skipping_lists_each_fault_and_resolves_the_rest(write, capsys, monkeypatch):
+    monkeypatch.setattr(long_texts, "MAX_LENGTH", 100)
+    write("in/a.jsonl", json_lines({"text": ANN}, {}, {"text": ANN * 5}, {"text": TOM}))
+    write("in/b.pdf", "%PDF-1.4")
+    write("in/c.json", f'[{{"text": "{ANN}"}}, {{"text": ')
+    assert cli.main(["resolve", "gone.txt", "in", "--on-error=skip", "--format=json"]) == 1
+    out, error = capsys.readouterr()
+    resolved = [row["resolved_text"] for row in rows_of(out)]
+    assert resolved == [ANN_RESOLVED, TOM_RESOLVED, ANN_RESOLVED]
+    starts = ["gone.txt: no", "in/a.jsonl:2: no", "in/a.jsonl:3: longer", "in/b.pdf: is a PDF"]
+    *faults, count = error.splitlines()
+    for line, start in zip(faults, [*starts, "the rest of the file: in/c.json:1"], strict=True):
+        assert line.startswith(f"pathcoref: Skipped {start}")
+    assert count == "pathcoref: Bad rows or files skipped: 5. Documents resolved: 3."
+
+
+def test_skipping_everything_leaves_the_earlier_output(resolve, write, tmp_path):
+    options = ["--on-error=skip", "-o", write("out", "earlier")]
+    assert cli.main(["resolve", write("a.pdf", "%PDF-1.4"), *options]) == 1
+    assert (tmp_path / "out").read_text() == "earlier"
+
+
+def test_a_pipeline_that_has_seen_many_words_is_loaded_again(resolve, write, monkeypatch, loads):
+    monkeypatch.setattr(resolve_shards, "SHARD_RECORDS", 1)
+    monkeypatch.setattr(resolve_pipeline, "_MOST_NEW_STRINGS", 40)
+    words = " ".join(f"unseen{number}" for number in range(50))
+    path = write("a.csv", f"text\n{words}\n{ANN}\nAnn smiled.\n")
+    assert resolve(path) == f"text\n{words}\n{ANN_RESOLVED}\nAnn smiled.\n"
+    assert len(loads) == 2
 
 
 def test_json_keeps_users_fields_apart(resolve, write):
@@ -170,10 +249,8 @@ def test_a_saved_pipeline_keeps_all_but_the_options_given(tmp_path):
     saved.to_disk("saved")
     shutil.move("mine", "moved")
 
-    def build(name, model=None, tables=None, threshold=None):
-        return resolve_pipeline.build_pipeline(
-            name, model=model, tables=tables, threshold=threshold
-        )
+    def build(name, **options):
+        return resolve_pipeline.build_pipeline(resolve_pipeline.PipelineOptions(name, **options))
 
     def has_that_model(component):
         return component.to_bytes(exclude=["tables"]) == model
@@ -218,6 +295,8 @@ def test_an_early_error_leaves_the_earlier_output(
     [
         (["gone.txt"], "gone.txt: no such file"),
         (["long.txt"], "long.txt: longer than the limit"),
+        (["a.pdf"], "a.pdf: is a PDF"),
+        (["a.conllu"], "a.conllu: is a CoNLL-U"),
         (["--model", "gone"], "'gone'"),
         (["--tables", "gone"], "No tables in gone"),
         (["-o", "in"], "in is a folder"),
@@ -231,6 +310,8 @@ def test_paths_are_checked_before_the_pipeline_loads(
     monkeypatch.setattr(long_texts, "MAX_LENGTH", 100)
     source = tmp_path / write("in/a.txt", ANN)
     write("long.txt", ANN * 5)
+    write("a.pdf", "%PDF-1.4")
+    write("a.conllu", "1\tHe")
     (tmp_path / "soft").symlink_to(source)
     (tmp_path / "hard").hardlink_to(source)
     assert message in fail("in", *arguments)

@@ -19,16 +19,33 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     reading("--column", default="text", help="the field or column with the text (default: text)")
     reading("--encoding", help="default: detect UTF-8, UTF-16 or Windows-1252")
+    reading(
+        "--cell-quotes",
+        choices=("enclose", "literal"),
+        help="whether a table's quotes enclose cells or are text (default: as each row shows)",
+    )
+    reading(
+        "--on-error",
+        choices=("stop", "skip"),
+        default="stop",
+        help="skip: list each bad row or file, go on, and exit with status 1 (default: stop)",
+    )
 
     writing = parser.add_argument_group("output").add_argument
     writing(
         "--format",
         choices=("text", "json", "html"),
-        default="text",
         help="text: the input with its text resolved (default); json: a line a document; "
         "html: one page",
     )
-    writing("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    writing(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="compressed if it ends in .gz, .bz2 or .xz; a folder with --scheduler "
+        "(default: standard output)",
+    )
     writing("--minimal", action="store_true", help="keep a pronoun whose referent is already named")
     writing("--names", action="store_true", help="give each entity its full name once")
 
@@ -42,16 +59,29 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="P",
         help="leave anaphors whose confidence is under P (default: 0)",
     )
-    resolving(
+
+    working = parser.add_argument_group("workers").add_mutually_exclusive_group().add_argument
+    working(
         "--n-process", type=_count, default=1, metavar="N", help="parsing processes (default: 1)"
     )
+    working("--scheduler", metavar="ADDRESS", help="run on this Dask cluster; run again to resume")
+    parser.set_defaults(refuse_options=parser.error)
     add_encoder_arguments(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from .resolve_run import resolve_files
+    if arguments.scheduler is None:
+        from .resolve_run import resolve_files
 
-    resolve_files(arguments)
+        resolve_files(arguments)
+    elif arguments.output is None:
+        arguments.refuse_options("--scheduler needs -o FOLDER, on a disk that the workers share.")
+    elif arguments.format == "html":
+        arguments.refuse_options("--scheduler writes no HTML. Give --format text or json.")
+    else:
+        from .resolve_cluster import resolve_on_cluster
+
+        resolve_on_cluster(arguments)
 
 
 def _probability(value: str) -> float:

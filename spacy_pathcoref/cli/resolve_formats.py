@@ -1,19 +1,18 @@
-"""The output formats of `pathcoref resolve`. Each turns a stream of results into one of text."""
+"""The output formats of `pathcoref resolve`: a fragment for each result, and how they join."""
 
-import csv
-import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..files.texts import Record, Table
+from ..files.cells import write_row
+from ..files.rows import JsonRow, Record, TableRow
 from ..page import Section, stream_page
 from ..rewriting import Replacement, apply_replacements
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
 # JSON allows these in a string, but many readers end a line at them.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -21,7 +20,6 @@ _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 @dataclass(frozen=True)
 class Result:
     record: Record
-    input_format: str
     doc: Doc
     replacements: list[Replacement]
 
@@ -30,69 +28,74 @@ class Result:
         return apply_replacements(self.record.text, 0, self.replacements)
 
 
-def as_text(results: Iterable[Result]) -> Iterator[str]:
-    """Each record in its input's own form. Tables with one header are joined under it."""
-    table: Table | None = None
+class Frame(NamedTuple):
+    """What surrounds a run of fragments, such as a table's header or an array's brackets."""
+
+    opening: str
+    between: str = ""
+    closing: str = ""
+
+
+class Fragment(NamedTuple):
+    """One document's output. It depends on no other, so any worker can make it."""
+
+    text: str
+    frame: Frame | None = None
+
+
+_ARRAY = Frame("[\n  ", ",\n  ", "\n]\n")
+
+
+def as_text(result: Result) -> Fragment:
+    """The record in its input's own form."""
+    row, text = result.record.row, result.resolved_text
+    if isinstance(row, TableRow):
+        return Fragment(write_row(row, text), Frame(row.table.heading))
+    if isinstance(row, JsonRow):
+        text = (row.before + _json(text) + row.after).translate(_LINE_SEPARATORS)
+        return Fragment(text, _ARRAY) if row.in_array else Fragment(text + "\n")
+    return Fragment(text if result.record.doc is None else text.removesuffix("\n") + "\n")
+
+
+def as_json(result: Result) -> Fragment:
+    record = result.record
+    names = _json({"id": record.id, "source": record.place})
+    # Apart, so that no name of the user's meets one of ours.
+    fields = record.row.others if isinstance(record.row, JsonRow) else _json(record.fields)
+    findings = _json(
+        {
+            "text": record.text,
+            "resolved_text": result.resolved_text,
+            "replacements": list(map(asdict, result.replacements)),
+            **result.doc._.coref.to_json(),
+        }
+    )
+    line = f'{names[:-1]}, "fields": {fields}, {findings[1:]}\n'
+    return Fragment(line.translate(_LINE_SEPARATORS))
+
+
+FRAGMENT_FORMATS: dict[str, Callable[[Result], Fragment]] = {"text": as_text, "json": as_json}
+
+
+def format_results(results: Iterable[Result], output_format: str) -> Iterator[str]:
+    if output_format == "html":
+        return stream_page(Section(r.doc, r.resolved_text, r.record.id) for r in results)
+    return join_fragments(map(FRAGMENT_FORMATS[output_format], results))
+
+
+def join_fragments(fragments: Iterable[Fragment]) -> Iterator[str]:
     separator = ""
-    for result in results:
-        record, text = result.record, result.resolved_text
-        if record.table is None:
-            table = None
-            if result.input_format == "jsonl":
-                text = _json_line(record.with_text(text))
-            elif result.input_format == "docbin":
-                text += "" if text.endswith("\n") else "\n"
-        else:
-            heading = ""
-            if table is None or table.header != record.table.header:
-                table = record.table
-                heading = table.preamble + _table_row(table.header, table)
-            cells = record.with_text(_defused(text, record.text)).values()
-            text = heading + _table_row(cells, table)
-        if text:
-            yield separator + text
-            separator = "" if text.endswith(("\n", "\r")) else "\n"
+    for frame, run in groupby(fragments, lambda fragment: fragment.frame):
+        for number, fragment in enumerate(run):
+            if frame:
+                yield (frame.between if number else separator + frame.opening) + fragment.text
+                separator = ""
+            elif fragment.text:
+                yield separator + fragment.text
+                separator = "" if fragment.text.endswith(("\n", "\r")) else "\n"
+        if frame and frame.closing:
+            yield frame.closing
 
 
-def as_json(results: Iterable[Result]) -> Iterator[str]:
-    for result in results:
-        record = result.record
-        yield _json_line(
-            {
-                "id": record.id,
-                "source": record.place,
-                "fields": record.fields,  # apart, so that no name of the user's meets one of ours
-                "text": record.text,
-                "resolved_text": result.resolved_text,
-                "replacements": list(map(asdict, result.replacements)),
-                **result.doc._.coref.to_json(),
-            }
-        )
-
-
-def as_html(results: Iterable[Result]) -> Iterator[str]:
-    return stream_page(Section(r.doc, r.resolved_text, r.record.id) for r in results)
-
-
-FORMATTERS: dict[str, Callable[[Iterable[Result]], Iterator[str]]] = {
-    "text": as_text,
-    "json": as_json,
-    "html": as_html,
-}
-
-
-def _json_line(row: dict[str, Any]) -> str:
-    return json.dumps(row, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n"
-
-
-def _table_row(cells: Iterable[str], table: Table) -> str:
-    # Some Pythons quote only the line breaks that are in the writer's own line end.
-    row = io.StringIO()
-    csv.writer(row, delimiter=table.delimiter, lineterminator="\r\n").writerow(cells)
-    return row.getvalue().removesuffix("\r\n") + table.line_end
-
-
-def _defused(cell: str, original: str) -> str:
-    """A spreadsheet would run a cell that a replacement made start like a formula."""
-    start = cell.lstrip()[:1]
-    return f"'{cell}" if start in _FORMULA_STARTS and start != original.lstrip()[:1] else cell
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,33 +1,88 @@
 """The pipeline that the options of `pathcoref resolve` describe."""
 
+import gc
+from argparse import Namespace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.util import is_package
 
 from ..components.base import Component
 from ..components.sources import SHIPPED_MODELS, load_model
 from ..errors import PathcorefError
 from ..syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
 from ..tables.lookup import load_bundle
+from .encoder_options import encoder_config
 
 FACTORIES = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
 
+_MOST_NEW_STRINGS = 100_000
 
-def build_pipeline(
-    name: str | None,
-    *,
-    model: str | None,
-    tables: str | None,
-    threshold: float | None,
-    encoder: dict[str, Any],
-) -> Language:
-    """A pipeline with any of our components keeps them, and the settings that are None here."""
+
+@dataclass(frozen=True)
+class PipelineOptions:
+    """None leaves a setting as the pipeline has it."""
+
+    name: str | None = None
+    model: str | None = None
+    tables: str | None = None
+    threshold: float | None = None
+    encoder: dict[str, Any] = field(default_factory=dict, hash=False)
+
+    @classmethod
+    def of(cls, arguments: Namespace) -> "PipelineOptions":
+        return cls(
+            name=arguments.pipeline,
+            model=arguments.model,
+            tables=arguments.tables,
+            threshold=arguments.threshold,
+            encoder=encoder_config(arguments),
+        )
+
+    def absolute(self) -> "PipelineOptions":
+        """For workers, which start in another folder."""
+        folder = self.encoder.get("encoder_folder")
+        return replace(
+            self,
+            name=self.name if self.name and is_package(self.name) else _absolute(self.name),
+            model=self.model if self.model in SHIPPED_MODELS else _absolute(self.model),
+            tables=_absolute(self.tables),
+            encoder=self.encoder | ({"encoder_folder": _absolute(folder)} if folder else {}),
+        )
+
+
+def _absolute(folder: str | None) -> str | None:
+    return str(Path(folder).resolve()) if folder and Path(folder).is_dir() else folder
+
+
+class Pipeline:
+    """Loaded again now and then, because spaCy keeps every word that it has seen."""
+
+    def __init__(self, options: PipelineOptions) -> None:
+        self._options = options
+        self._load()
+
+    def renew_if_grown(self) -> None:
+        if len(self.nlp.vocab.strings) > self._n_strings + _MOST_NEW_STRINGS:
+            del self.nlp
+            gc.collect()  # a pipeline has cycles, and would stay beside its successor
+            self._load()
+
+    def _load(self) -> None:
+        self.nlp = build_pipeline(self._options)
+        self._n_strings = len(self.nlp.vocab.strings)
+
+
+def build_pipeline(options: PipelineOptions) -> Language:
+    """A pipeline with any of our components keeps them, and gets no others."""
+    model, tables = options.model, options.tables
     # Mistakes in these two show before the slow load.
     if tables is not None:
         load_bundle(tables)
     architectures = {} if model is None else _architectures(model)
-    nlp = load_pipeline(name or DEFAULT_PIPELINE)
+    nlp = load_pipeline(options.name or DEFAULT_PIPELINE)
     if not _ours(nlp):
         for factory in FACTORIES:
             if factory not in nlp.disabled:
@@ -43,12 +98,12 @@ def build_pipeline(
             "Give --model a folder that `pathcoref train` wrote."
         )
     for name, component in _ours(nlp).items():
-        if threshold is not None:
-            component.threshold = threshold
+        if options.threshold is not None:
+            component.threshold = options.threshold
         given = {"model": model if name in served else None, "tables": tables}
         sources = {kind: source for kind, source in given.items() if source is not None}
-        if sources or encoder:
-            _rebuild(nlp, component, sources, encoder)
+        if sources or options.encoder:
+            _rebuild(nlp, component, sources, options.encoder)
     return nlp
 
 

@@ -1,92 +1,74 @@
-"""One run of `pathcoref resolve`: records in, through the pipeline, and out."""
+"""One run of `pathcoref resolve` on this machine: records in, through the pipeline, and out."""
 
 from argparse import Namespace
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from pathlib import Path
 
-from spacy.language import Language
-from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ..components.long_texts import check_length, resolve_texts
 from ..errors import PathcorefError
-from ..files.texts import Record, read_texts
-from ..syntax.pipelines import missing_annotations
-from .encoder_options import encoder_config
-from .resolve_files import Input, check_output, find_inputs, open_output
-from .resolve_formats import FORMATTERS, Result
-from .resolve_pipeline import build_pipeline
+from ..files.paths import uncompressed
+from ..files.rows import Record
+from .resolve_formats import Result, format_results
+from .resolve_inputs import Reader
+from .resolve_output import check_output, open_output, warn_of_ending
+from .resolve_pipeline import Pipeline, PipelineOptions
+from .resolve_shards import Rewriting, cut_shards, resolve_shard
 
 
 def resolve_files(arguments: Namespace) -> None:
-    inputs = find_inputs(arguments.paths, arguments.input_format, arguments.encoding)
-    check_output(arguments.output, inputs)
-    nlp = build_pipeline(
-        arguments.pipeline,
-        model=arguments.model,
-        tables=arguments.tables,
-        encoder=encoder_config(arguments),
-        threshold=arguments.threshold,
-    )
+    reader = Reader(arguments)
+    check_output(arguments.output, reader.inputs)
+    if arguments.output and arguments.format is None:
+        warn_of_ending(arguments.output, reader.inputs)
+    pipeline = Pipeline(PipelineOptions.of(arguments))
     # disable=None shows the bar only on a terminal.
     with tqdm(desc="Resolving", unit=" chars", unit_scale=True, leave=False, disable=None) as bar:
-        run = _Run(arguments, nlp, bar)
-        results = run.results(inputs)
+        run = _Run(reader, pipeline, bar)
+        results = run.results(Rewriting.of(arguments), arguments.n_process)
         # A run that fails before its first result leaves an earlier output file alone.
         first = list(islice(results, 1))
-        if first or not run.fault:
-            _write(FORMATTERS[arguments.format](chain(first, results)), arguments, bar)
+        if first or not (run.fault or reader.has_skipped):
+            chunks = format_results(chain(first, results), arguments.format or "text")
+            _write(chunks, arguments.output, bar)
     if run.fault:
         raise run.fault
+    reader.report_skipped()
 
 
 class _Run:
     """A fault in the input ends the stream quietly, so that the records before it are finished."""
 
-    def __init__(self, arguments: Namespace, nlp: Language, bar: tqdm) -> None:
+    def __init__(self, reader: Reader, pipeline: Pipeline, bar: tqdm) -> None:
         self.fault: PathcorefError | None = None
-        self._arguments, self._nlp, self._bar = arguments, nlp, bar
-        self._waiting: deque[tuple[Record, str]] = deque()
+        self._reader, self._pipeline, self._bar = reader, pipeline, bar
 
-    def results(self, inputs: list[Input]) -> Iterator[Result]:
-        arguments = self._arguments
-        texts = self._texts(inputs)
-        for doc in resolve_texts(
-            self._nlp, texts, n_process=arguments.n_process, progress=self._bar.update
-        ):
-            record, input_format = self._waiting.popleft()
-            edits = doc._.coref.replacements(minimal=arguments.minimal, names=arguments.names)
-            if record.doc is doc:  # the parser never saw it
-                self._bar.update(len(record.text))
-            yield Result(record, input_format, doc, edits)
+    def results(self, rewriting: Rewriting, n_process: int) -> Iterator[Result]:
+        for shard in cut_shards(self._records()):
+            yield from resolve_shard(
+                self._pipeline, shard, rewriting, n_process=n_process, progress=self._bar.update
+            )
 
-    def _texts(self, inputs: list[Input]) -> Iterator[str | Doc]:
+    def _records(self) -> Iterator[Record]:
+        is_one_text = [found.format for found in self._reader.inputs] == ["text"]
         try:
-            for source, input_format in inputs:
-                for record in read_texts(
-                    source,
-                    column=self._arguments.column,
-                    encoding=self._arguments.encoding,
-                    input_format=input_format,
-                    vocab=self._nlp.vocab,
-                ):
-                    check_length(len(record.text), record.place)
-                    if len(inputs) == 1 and input_format == "text":
-                        self._bar.total = len(record.text)
-                    self._waiting.append((record, input_format))
-                    doc = record.doc
-                    yield record.text if doc is None or missing_annotations(doc) else doc
+            for record in self._reader.records(lambda: self._pipeline.nlp.vocab):
+                if is_one_text:
+                    self._bar.total = len(record.text)
+                yield record
         except PathcorefError as fault:
             self.fault = fault
 
 
-def _write(chunks: Iterable[str], arguments: Namespace, bar: tqdm) -> None:
-    with open_output(arguments.output) as output:
+def _write(chunks: Iterable[str], path: Path | None, bar: tqdm) -> None:
+    is_plain = path is None or uncompressed(path) == path
+    with open_output(path) as output:
         on_screen = output.isatty()
         for chunk in chunks:
             if on_screen:  # the bar shares the screen, and would overwrite an unfinished line
                 bar.clear()
                 chunk = chunk.removesuffix("\n") + "\n"
             output.write(chunk)
-            output.flush()
+            if is_plain:  # flushing would spoil the compression
+                output.flush()

@@ -1,11 +1,13 @@
-"""Bytes to lines of text, in one pass and in bounded memory."""
+"""Bytes to text and its lines, in one pass and in bounded memory."""
 
 import codecs
 import io
 import json
 import logging
+import re
 import string
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from typing import IO, Any
@@ -13,6 +15,7 @@ from typing import IO, Any
 import chardet
 
 from ..errors import PathcorefError
+from .foreign import refuse_foreign
 from .paths import Source, open_bytes, source_name
 
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -23,35 +26,76 @@ DETECTED_BYTES = 10_000_000  # not all, because a corpus may be larger than the 
 # page breaks or a terminal's codes look binary.
 _MISLEADING = string.ascii_uppercase.encode() + b"\a\b\v\f\x1a\x1b\x7f"
 _MASK = bytes.maketrans(_MISLEADING, b"e" * len(_MISLEADING))
+_STRAY_NUL = re.compile(rb"\0(?![^\0]\0)(?<!\0[^\0]\0)")  # one is enough to suggest UTF-16
+# Only one line that is not ASCII. Shown more, chardet would take UTF-8 with one stray byte for
+# Windows-1252.
+_SAMPLE = re.compile(rb"(?P<to_line_end>[\0-\x7f]*[^\r\n]*)[\0-\x7f]*")
+_CONTROL = re.compile(rb"[\0-\x06\x0e-\x19\x1c-\x1f]|$")
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # NUL, and the bytes that "surrogateescape" kept
 _log = logging.getLogger(__name__)
-_ENCODING_FIX = "Save it as UTF-8 text, or name its encoding with --encoding."
-_GUESS_FIX = "If its characters come out wrong, save it as UTF-8."
+_ENCODING_FIX = "save the file as UTF-8 text, or name its encoding with --encoding."
+_GUESS_FIX = "If its characters come out wrong, mend that line or save it as UTF-8."
+
+
+def read_blocks(source: Source, encoding: str | None = None) -> Iterator[str]:
+    """The text without a byte order mark, cut anywhere but inside a CRLF.
+
+    Stray bytes stay in it for `check_text`, so that they cost a table only their own row.
+    """
+    name, line = source_name(source), 1
+    with open_bytes(source) as stream:
+        try:
+            for number, block in enumerate(filter(None, _decode(stream, encoding, name))):
+                yield block if number else block.removeprefix("\ufeff")
+                line += count_line_ends(block)
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            raise _stray_byte(error.object[error.start], name, line) from error
+        except UnicodeError as error:
+            raise PathcorefError(f"{name}: {error}. Either {_ENCODING_FIX}") from error
+
+
+def check_text(text: str, name: str, first_line: int = 1) -> str:
+    """The text, unless it holds a NUL or a byte that could not be decoded."""
+    if stray := _NOT_TEXT.search(text):
+        line = first_line + count_line_ends(text[: stray.start()])
+        raise _stray_byte(ord(stray[0]) & 0xFF, name, line)
+    return text
+
+
+def count_line_ends(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
+
+
+def split_lines(blocks: Iterable[str], name: str, longest: int | None = None) -> Iterator[str]:
+    """Each line with its own end (LF, CRLF or CR)."""
+    parts: list[str] = []
+    number, length = 1, 0
+    for block in blocks:
+        for part in io.StringIO(block, newline=""):
+            parts.append(part)
+            length += len(part)
+            if longest and length > longest:
+                raise too_long(f"{name}:{number}", longest)
+            if part.endswith(("\n", "\r")):
+                line, parts, number, length = "".join(parts), [], number + 1, 0
+                yield line
+    if parts:
+        yield "".join(parts)
+
+
+def too_long(place: str, longest: int) -> PathcorefError:
+    return PathcorefError(
+        f"{place}: longer than the limit of {longest:,} characters for one row. "
+        "Split it into several."
+    )
 
 
 def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
-    """Each line with its own end (LF, CRLF or CR), without a byte order mark."""
-    name, n_lines, unfinished = source_name(source), 0, ""
-    with open_bytes(source) as stream:
-        try:
-            for piece in _decode(stream, encoding, name):
-                if "\0" in piece:
-                    raise PathcorefError(f"{name}: is binary, not text. {_ENCODING_FIX}")
-                if not n_lines and not unfinished:
-                    piece = piece.removeprefix("\ufeff")
-                # The last line waits for the next piece, which may hold the LF of its CRLF.
-                *lines, unfinished = list(io.StringIO(unfinished + piece, newline="")) or [""]
-                n_lines += len(lines)
-                yield from lines
-        except UnicodeDecodeError as error:
-            line = n_lines + unfinished.count("\n") + error.object.count(b"\n", 0, error.start) + 1
-            raise PathcorefError(
-                f"{name}:{line}: byte {error.object[error.start]:#04x} cannot be decoded. "
-                f"{_ENCODING_FIX}"
-            ) from error
-        except UnicodeError as error:
-            raise PathcorefError(f"{name}: {error}. {_ENCODING_FIX}") from error
-    if unfinished:
-        yield unfinished
+    """Each line with its own end, checked."""
+    name = source_name(source)
+    for number, line in enumerate(split_lines(read_blocks(source, encoding), name), 1):
+        yield check_text(line, name, number)
 
 
 def numbered_lines(source: Source) -> Iterator[tuple[str, str]]:
@@ -62,25 +106,49 @@ def numbered_lines(source: Source) -> Iterator[tuple[str, str]]:
 
 def json_objects(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """The line number and the object of each JSON line that is not blank."""
-    fix = "Write one whole JSON object a line."
     for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
+        if line.strip():
+            yield number, json_object(line, f"{name}:{number}")
+
+
+def json_object(text: str, place: str) -> dict[str, Any]:
+    fix = "Write one whole JSON object a line."
+    with json_limits(place):
         try:
-            row = json.loads(line)
+            row = json.loads(text)
         except json.JSONDecodeError as error:
             raise PathcorefError(
-                f"{name}:{number}: broken JSON ({error.msg}: character {error.pos + 1}). {fix}"
+                f"{place}: broken JSON ({error.msg}: character {error.pos + 1}). {fix}"
             ) from error
-        if not isinstance(row, dict):
-            raise PathcorefError(f"{name}:{number}: the line is not a JSON object. {fix}")
-        yield number, row
+    if not isinstance(row, dict):
+        raise PathcorefError(f"{place}: {text.strip():.40} is not a JSON object. {fix}")
+    return row
+
+
+@contextmanager
+def json_limits(place: str) -> Iterator[None]:
+    """Names the valid JSON that Python will not read."""
+    try:
+        yield
+    except RecursionError as error:
+        raise PathcorefError(f"{place}: the JSON is nested too deeply. Flatten it.") from error
+    except PathcorefError:
+        raise
+    except ValueError as error:
+        raise PathcorefError(f"{place}: a number has too many digits. Put it in quotes.") from error
+
+
+def _stray_byte(byte: int, name: str, line: int) -> PathcorefError:
+    return PathcorefError(
+        f"{name}:{line}: byte {byte:#04x} cannot be read as text. Delete it, {_ENCODING_FIX}"
+    )
 
 
 def _decode(stream: IO[bytes], encoding: str | None, name: str) -> Iterator[str]:
-    head = b""
+    head = stream.read(DETECTED_BYTES if encoding is None else BLOCK_BYTES)
+    refuse_foreign(head[:BLOCK_BYTES], name)
     if encoding is None:
-        head = stream.read(DETECTED_BYTES) + stream.readline(BLOCK_BYTES)  # to a line's end
+        head += stream.readline(BLOCK_BYTES)  # to a line's end
         encoding = _detect(head, name)
     try:
         "".encode(encoding)  # unlike codecs.lookup, this refuses "zip" and "hex"
@@ -88,17 +156,27 @@ def _decode(stream: IO[bytes], encoding: str | None, name: str) -> Iterator[str]
         raise PathcorefError(
             f"{name}: unknown encoding {encoding!r}. Use a name such as utf-8, utf-16 or cp1252."
         ) from error
+    characters = codecs.getincrementaldecoder(encoding)("surrogateescape")
+    decoder = io.IncrementalNewlineDecoder(characters, translate=False)
     blocks = (iter(partial(part.read, BLOCK_BYTES), b"") for part in (io.BytesIO(head), stream))
-    yield from codecs.iterdecode(chain.from_iterable(blocks), encoding)
+    yield from map(decoder.decode, chain.from_iterable(blocks))
+    yield decoder.decode(b"", final=True)
 
 
 def _detect(head: bytes, name: str) -> str:
+    sample = next(_SAMPLE.finditer(head))
+    masked = _STRAY_NUL.sub(b"e", sample[0].translate(_MASK))
     guess = chardet.detect(
-        head.translate(_MASK), include_encodings=ENCODINGS, max_bytes=len(head) + 1
+        masked, include_encodings=ENCODINGS, no_match_encoding="utf-8", max_bytes=len(masked) + 1
     )
     if guess["encoding"] is None:
-        raise PathcorefError(f"{name}: is binary, not text. {_ENCODING_FIX}")
+        line = len(masked[: next(_CONTROL.finditer(masked)).end()].splitlines())
+        raise PathcorefError(
+            f"{name}: is binary, or has a stray control byte on line {line}. "
+            f"Delete the byte, {_ENCODING_FIX}"
+        )
     encoding = "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
     if not encoding.lower().startswith("utf"):
-        _log.warning("%s: read as %s, which is a guess. %s", name, encoding, _GUESS_FIX)
+        cause = f"line {len(sample['to_line_end'].splitlines())} is not UTF-8"
+        _log.warning("%s: read as %s, a guess, because %s. %s", name, encoding, cause, _GUESS_FIX)
     return encoding

@@ -1,24 +1,48 @@
 """One unlabelled text of a user's, with what is needed to write it back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from spacy.tokens import Doc
+
+from ..errors import PathcorefError
+
+MAX_ROW_LENGTH = 64_000_000  # room for the longest document, with every character escaped
+
+OnBadRow = Callable[[PathcorefError], None]  # if it returns, reading goes on with the next row
+
+
+def stop(fault: PathcorefError) -> NoReturn:
+    raise fault
 
 
 @dataclass(frozen=True)
 class Table:
     """The layout of a CSV or TSV file."""
 
-    header: tuple[str, ...]
+    header: list[str]
+    text_index: int
     delimiter: str
     line_end: str
-    preamble: str = ""  # title lines above the header, as they stand
+    heading: str  # the title lines and the header, as they stand
 
-    @property
-    def dialect(self) -> dict[str, Any]:
-        """Keyword arguments for `csv.writer`."""
-        return {"delimiter": self.delimiter, "lineterminator": self.line_end}
+
+@dataclass(frozen=True)
+class TableRow:
+    table: Table
+    cells: list[str]
+    written: list[str]  # the cells as they stand, with their quotes
+
+
+@dataclass(frozen=True)
+class JsonRow:
+    """A JSON object as it stands, because parsing rounds numbers and drops repeated keys."""
+
+    before: str  # up to the text's value
+    after: str
+    others: str  # an object of all fields but the text, on one line
+    in_array: bool
 
 
 @dataclass(frozen=True)
@@ -27,21 +51,18 @@ class Record:
     text: str
     place: str  # "file" or "file:line", for messages
     fields: dict[str, Any] = field(default_factory=dict)  # all but the text, in their order
-    column: str = "text"
-    column_index: int = 0
-    table: Table | None = None
+    row: TableRow | JsonRow | None = None
     doc: Doc | None = None
 
     @classmethod
     def from_row(
-        cls, row: dict[str, Any], column: str, place: str, table: Table | None = None
+        cls,
+        values: dict[str, Any],
+        column: str,
+        place: str,
+        row: TableRow | JsonRow,
+        id_key: str = "id",
     ) -> "Record":
-        fields = {name: value for name, value in row.items() if name != column}
-        record_id = place if fields.get("id") in (None, "") else str(fields["id"])
-        return cls(record_id, row[column], place, fields, column, list(row).index(column), table)
-
-    def with_text(self, text: str) -> dict[str, Any]:
-        """The whole row in its own order, with this text in the text column."""
-        items = list(self.fields.items())
-        items.insert(self.column_index, (self.column, text))
-        return dict(items)
+        fields = {name: value for name, value in values.items() if name != column}
+        record_id = place if fields.get(id_key) in (None, "") else str(fields[id_key])
+        return cls(record_id, values[column], place, fields, row)

@@ -1,18 +1,20 @@
-"""Users' unlabelled input: plain text, JSON Lines, CSV, TSV and DocBins."""
+"""Users' unlabelled input: plain text, JSON, CSV, TSV and DocBins."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.vocab import Vocab
 
+from ..components.long_texts import check_length
 from ..errors import PathcorefError
-from .decoding import json_objects, read_lines
+from .decoding import check_text, read_blocks
 from .delimited import read_rows
 from .docs import read_docs
+from .json_rows import read_json_rows
 from .paths import STDIN, Source, ending, list_files, source_name
-from .rows import Record, Table
+from .rows import OnBadRow, Record, stop
 
-__all__ = ["FORMATS", "STDIN", "Record", "Table", "format_of", "list_files", "read_texts"]
+__all__ = ["FORMATS", "STDIN", "Record", "format_of", "list_files", "read_texts"]
 
 FORMATS = ("text", "jsonl", "csv", "tsv", "docbin")
 
@@ -23,6 +25,8 @@ _FORMAT_BY_ENDING = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".spacy": "docbin",
+    ".conllu": "conll",  # known only to be refused
+    ".conll": "conll",
 }
 
 
@@ -38,6 +42,8 @@ def read_texts(
     encoding: str | None = None,
     input_format: str | None = None,
     vocab: Vocab | None = None,
+    cell_quotes: str | None = None,
+    on_bad_row: OnBadRow = stop,
 ) -> Iterator[Record]:
     """Stream the texts of one file. Plain text is one record, with its line ends as they are.
 
@@ -46,15 +52,25 @@ def read_texts(
     encoding: If None, chardet chooses among UTF-8, UTF-16 and Windows-1252.
     input_format: One of FORMATS. If None, the file's ending decides.
     vocab: The vocabulary of the pipeline that will take a DocBin's Docs.
+    cell_quotes: "enclose" or "literal", for a table. If None, each row shows which.
+    on_bad_row: Takes the faults that spoil only one row. Any other is raised.
     """
     name, input_format = source_name(source), input_format or format_of(source)
+    blocks = read_blocks(source, encoding)
     if input_format == "text":
-        yield Record(name, "".join(read_lines(source, encoding)), name)
+        yield Record(name, _read_plain_text(blocks, name), name)
     elif input_format == "jsonl":
-        yield from _read_json_lines(read_lines(source, encoding), name, column)
+        yield from read_json_rows(blocks, name, column, on_bad_row)
     elif input_format in ("csv", "tsv"):
         delimiter = "," if input_format == "csv" else "\t"
-        yield from read_rows(read_lines(source, encoding), name, column, delimiter)
+        yield from read_rows(
+            blocks, name, column, delimiter, cell_quotes=cell_quotes, on_bad_row=on_bad_row
+        )
+    elif input_format == "conll":
+        raise PathcorefError(
+            f"{name}: is a CoNLL-U or CoNLL treebank, not prose. Convert it to JSON Lines first, "
+            "with `pathcoref convert`."
+        )
     elif input_format == "docbin":
         if vocab is None:
             raise PathcorefError(f"{name}: a DocBin needs a vocabulary. Pass vocab=nlp.vocab.")
@@ -66,17 +82,11 @@ def read_texts(
         )
 
 
-def _read_json_lines(lines: Iterator[str], name: str, column: str) -> Iterator[Record]:
-    for number, row in json_objects(lines, name):
-        place = f"{name}:{number}"
-        if column not in row:
-            raise PathcorefError(
-                f"{place}: no field {column!r} among {list(row)[:20]}. "
-                "Name the text field with --column."
-            )
-        if not isinstance(row[column], str):
-            raise PathcorefError(
-                f"{place}: field {column!r} is {row[column]!r:.40}, not a string. "
-                "Put the text there, or name the text field with --column."
-            )
-        yield Record.from_row(row, column, place)
+def _read_plain_text(blocks: Iterator[str], name: str) -> str:
+    """Stops at the limit, because a small compressed file may hold more than the memory."""
+    parts, length = [], 0
+    for block in blocks:
+        parts.append(block)
+        length += len(block)
+        check_length(length, name)
+    return check_text("".join(parts), name)

@@ -1,53 +1,35 @@
-"""The files of `pathcoref resolve`, checked before the pipeline is loaded."""
+"""The output file of `pathcoref resolve`, checked before the pipeline is loaded."""
 
+import io
+import logging
 import os
 import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from itertools import accumulate
 from pathlib import Path
-from typing import IO, Any, NamedTuple, TextIO
+from typing import IO, Any, TextIO
 
-from ..components import long_texts
 from ..errors import PathcorefError
-from ..files.decoding import read_lines
-from ..files.paths import open_bytes, source_name
-from ..files.texts import STDIN, format_of, list_files
+from ..files.paths import ending, open_path, source_name
+from ..files.texts import format_of
+from .resolve_inputs import Input
 
-_MOST_BYTES_A_CHARACTER = 4
-
-
-class Input(NamedTuple):
-    source: Path | str  # a file, or STDIN
-    format: str
+_HTML_ENDINGS = (".html", ".htm")
+_log = logging.getLogger(__name__)
 
 
-def find_inputs(paths: list[str], input_format: str | None, encoding: str | None) -> list[Input]:
-    """In the order given, each file once."""
-    sources: list[Path | str] = []
-    for path in paths or [STDIN]:
-        try:
-            sources += [STDIN] if path == STDIN else list_files([path])
-        except OSError as error:
-            raise PathcorefError(f"{path}: {error.strerror}. Check the path.") from error
-    inputs = [Input(source, input_format or format_of(source)) for source in dict.fromkeys(sources)]
-    for source, kind in inputs:
-        # Opening a pipe to check it would use it up.
-        if isinstance(source, Path) and (source.is_file() or not source.exists()):
-            with open_bytes(source):
-                pass
-            if kind == "text":
-                _check_size(source, encoding)
-    return inputs
-
-
-def _check_size(path: Path, encoding: str | None) -> None:
-    n_bytes = path.stat().st_size
-    long_texts.check_length(n_bytes // _MOST_BYTES_A_CHARACTER - 1, str(path))
-    if n_bytes > long_texts.MAX_LENGTH:
-        for n_characters in accumulate(map(len, read_lines(path, encoding))):
-            long_texts.check_length(n_characters, str(path))
+def warn_of_ending(path: Path, inputs: list[Input]) -> None:
+    """For a run without --format, whose output has the form of its input."""
+    wanted = format_of(path)
+    if ending(path) in _HTML_ENDINGS:
+        fits = all(ending(Path(source)) in _HTML_ENDINGS for source, _ in inputs)
+        fix = "For a page, give --format html."
+    else:
+        fits = wanted == "text" or all(kind == wanted != "docbin" for _, kind in inputs)
+        fix = "For JSON, give --format json." if wanted == "jsonl" else "Give it another ending."
+    if not fits:
+        _log.warning("%s: will have the input's form, whatever its ending says. %s", path, fix)
 
 
 def check_output(path: Path | None, inputs: list[Input]) -> None:
@@ -87,16 +69,17 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
     try:
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
-            if path
-            else nullcontext(sys.stdout)
-        ) as output:
+        with open_text(path) if path else nullcontext(sys.stdout) as output:
             yield output
     except BrokenPipeError:
         raise
     except OSError as error:
         raise _unwritable(path or "Standard output", error.strerror) from error
+
+
+def open_text(path: Path) -> TextIO:
+    """For writing, compressed if the ending says so."""
+    return io.TextIOWrapper(open_path(path, "wb"), "utf-8", "backslashreplace", newline="")
 
 
 def _unwritable(name: Path | str, cause: str | None) -> PathcorefError:
