@@ -208,6 +208,19 @@ def test_a_pipeline_that_has_seen_many_words_is_loaded_again(resolve, write, mon
     assert len(loads) == 2
 
 
+@pytest.mark.parametrize("unit", ["=", "!?", "https://example.com/"])
+def test_the_tokenizer_never_sees_a_long_run_whole(resolve, write, nlp, monkeypatch, unit):
+    run, tokenizer = unit * 8000, nlp.tokenizer
+
+    def tokenize(text):
+        assert len(text) < 500
+        return tokenizer(text)
+
+    monkeypatch.setattr(nlp, "tokenizer", tokenize)
+    path = write("a.txt", f"{ANN}\n\n{run}\n\n{TOM}")
+    assert resolve(path) == f"{ANN_RESOLVED}\n\n{run}\n\n{TOM_RESOLVED}"
+
+
 def test_json_keeps_users_fields_apart(resolve, write):
     fields = {"id": 7, "chains": "mine", "fields": 1}
     (row,) = rows_of(
@@ -277,7 +290,7 @@ def test_the_records_before_a_broken_line_are_kept(fail, write, tmp_path, n_proc
     ("name", "content", "options", "message"),
     [
         ("a.csv", "body\nHi\n", ["--format=html"], "a.csv:1: no column 'text'"),
-        ("a.txt", bytes(range(256)), [], "a.txt: is binary"),
+        ("a.txt", bytes(range(256)), [], "a.txt:1: byte 0x00"),
         ("a.spacy", "Hi", [], "a.spacy: not a DocBin"),
         ("a.txt", "Hi", ["--pipeline", "en_missing"], "spacy download en_missing"),
         ("a.txt", "Hi", ["--pipeline", "blank:en"], "no dependency parse"),

@@ -26,11 +26,6 @@ DETECTED_BYTES = 10_000_000  # not all, because a corpus may be larger than the 
 # page breaks or a terminal's codes look binary.
 _MISLEADING = string.ascii_uppercase.encode() + b"\a\b\v\f\x1a\x1b\x7f"
 _MASK = bytes.maketrans(_MISLEADING, b"e" * len(_MISLEADING))
-_STRAY_NUL = re.compile(rb"\0(?![^\0]\0)(?<!\0[^\0]\0)")  # one is enough to suggest UTF-16
-# Only one line that is not ASCII. Shown more, chardet would take UTF-8 with one stray byte for
-# Windows-1252.
-_SAMPLE = re.compile(rb"(?P<to_line_end>[\0-\x7f]*[^\r\n]*)[\0-\x7f]*")
-_CONTROL = re.compile(rb"[\0-\x06\x0e-\x19\x1c-\x1f]|$")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # NUL, and the bytes that "surrogateescape" kept
 _log = logging.getLogger(__name__)
 _ENCODING_FIX = "save the file as UTF-8 text, or name its encoding with --encoding."
@@ -164,19 +159,22 @@ def _decode(stream: IO[bytes], encoding: str | None, name: str) -> Iterator[str]
 
 
 def _detect(head: bytes, name: str) -> str:
-    sample = next(_SAMPLE.finditer(head))
-    masked = _STRAY_NUL.sub(b"e", sample[0].translate(_MASK))
     guess = chardet.detect(
-        masked, include_encodings=ENCODINGS, no_match_encoding="utf-8", max_bytes=len(masked) + 1
+        head.translate(_MASK),
+        include_encodings=ENCODINGS,
+        no_match_encoding="utf-8",
+        max_bytes=len(head) + 1,
     )
-    if guess["encoding"] is None:
-        line = len(masked[: next(_CONTROL.finditer(masked)).end()].splitlines())
-        raise PathcorefError(
-            f"{name}: is binary, or has a stray control byte on line {line}. "
-            f"Delete the byte, {_ENCODING_FIX}"
-        )
-    encoding = "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
-    if not encoding.lower().startswith("utf"):
-        cause = f"line {len(sample['to_line_end'].splitlines())} is not UTF-8"
-        _log.warning("%s: read as %s, a guess, because %s. %s", name, encoding, cause, _GUESS_FIX)
+    encoding = guess["encoding"] or "ascii"
+    if encoding.lower().startswith("utf"):
+        return encoding
+    # One stray byte makes chardet say Windows-1252, which would garble every other accent.
+    text = head.decode("utf-8", "surrogateescape")
+    strays = _NOT_TEXT.findall(text)
+    if encoding == "ascii" or len(text) - len(text.encode("ascii", "ignore")) >= 2 * len(strays):
+        return "utf-8"
+    line = 1 + count_line_ends(text[: text.index(strays[0])])
+    _log.warning(
+        "%s: read as %s, a guess, because line %d is not UTF-8. %s", name, encoding, line, _GUESS_FIX
+    )
     return encoding

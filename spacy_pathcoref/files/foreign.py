@@ -23,6 +23,7 @@ _BY_START = {
     _ZIP + rb".*opendocument": "an OpenDocument file. Convert it to plain text or CSV first.",
     _ZIP: "a zip archive. Unpack it first.",
     _OLE: "an older Word or Excel file. Convert it to plain text or CSV first.",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image. Move it away, or give --on-error skip.",
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ": "compressed. Unpack it, or end its name in .gz, .bz2 or .xz.",
 }
 _OFFICE_BY_ENDING = {

@@ -11,6 +11,9 @@ TURN_ENDS = ".?!\"'-)]…—”’"
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _ODD_SPACE = re.compile(r"[\s\ufeff]{2,}|[^\S ]|\ufeff")
 _TURN = re.compile(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}:\s")
+# The tokenizer takes quadratic time over a row of symbols, so it sees only a long run's two ends.
+_RUN_END = 100
+_LONG_RUN = re.compile(rf"(?<!\S)\S{{{_RUN_END}}}(\S+)\S{{{_RUN_END}}}")
 _BREAKS = (re.compile(r"\n\n"), re.compile(r"[.!?]\"?\s(?=\"?[A-Z])"), re.compile(r"\s"))
 
 
@@ -40,7 +43,13 @@ def tidy(text: str) -> tuple[str, np.ndarray]:
         position = gap.end()
     parts.append(text[position:end])
     origins.append(np.arange(position, end + 1))
-    return "".join(parts), np.concatenate(origins)
+    return _shorten_runs("".join(parts), np.concatenate(origins))
+
+
+def _shorten_runs(text: str, origins: np.ndarray) -> tuple[str, np.ndarray]:
+    cuts = [0, *(cut for run in _LONG_RUN.finditer(text) for cut in run.span(1)), len(origins)]
+    kept = list(map(slice, cuts[::2], cuts[1::2]))
+    return "".join(text[part] for part in kept), np.concatenate([origins[part] for part in kept])
 
 
 def pieces(text: str, length: int = PIECE_LENGTH) -> Iterator[str]:

@@ -47,7 +47,7 @@ def test_a_named_encoding_wins(write):
         texts(write("a.txt", "Hi"), encoding="utf-9")
 
 
-@pytest.mark.parametrize("text", ["BMW is a firm.", "OTTO left.", "Go.\fOn.", "\x1b[1mGo.\x1a"])
+@pytest.mark.parametrize("text", ["BMW is a firm.", "OTTO left.", "Go.\fOn.", "\x1b[1mGo.\x1a", "Go\x01"])
 def test_ascii_is_neither_a_guess_nor_binary(write, text, caplog):
     assert texts(write("a.txt", text)) == [text]
     assert not caplog.records
@@ -118,7 +118,7 @@ def test_folders_are_sorted_and_hidden_files_skipped(write, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", bytes(range(256)) * 4, "a.txt: is binary"),
+        ("a.txt", bytes(range(256)) * 4, "a.txt:1: byte 0x00"),
         ("a.txt.gz", gzip.compress(b"He left.", mtime=0)[:-9], "a.txt.gz: cannot be read"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "a.jsonl:2: broken JSON"),
         ("a.jsonl", '{"body": "a"}', "a.jsonl:1: no field 'text'"),
@@ -137,7 +137,6 @@ def test_folders_are_sorted_and_hidden_files_skipped(write, tmp_path):
         ("a.json", "[" * 5000, "a.json:1: the JSON is nested too deeply"),
         ("a.jsonl", '{"a":' * 5000, "a.jsonl:1: the JSON is nested too deeply"),
         ("a.jsonl", '{"a": ' + "9" * 5000 + "}", "a.jsonl:1: a number has too many digits"),
-        ("a.txt", "Hi.\nHe\x01 left. Go.", "a.txt: .* stray control byte on line 2"),
         ("a.conllu", "1\tHe\the\tPRON\n", "a.conllu: is a CoNLL-U .* `pathcoref convert`"),
     ],
     ids=lambda value: str(value)[:30],
@@ -154,6 +153,12 @@ def test_a_stray_byte_in_utf_8_is_refused_with_its_line(write, line, stray):
     good = line.encode() * 30
     with pytest.raises(PathcorefError, match=f"a.txt:31: byte {stray[0]:#04x}"):
         texts(write("a.txt", good + b"caf" + stray + b" au lait\n" + good))
+
+
+@pytest.mark.parametrize("after", ["Zoé left.", "Zoé said “no”. " * 50, "\nZoé left.\n" * 50])
+def test_a_stray_byte_before_the_first_accent_garbles_nothing(write, after):
+    with pytest.raises(PathcorefError, match="a.txt:2: byte 0xa0"):
+        texts(write("a.txt", b"Hi.\nGo\xa0on. " + after.encode()))
 
 
 @pytest.mark.parametrize("text", ["He left. She came.", "id,text\n1,Zoé smiled.\n2,Zoé left.\n"])
@@ -301,6 +306,7 @@ def zipped(member):
         ("a.pdf", "%PDF-1.4\n1 0 obj", "a PDF file. Convert"),
         ("a.doc", r"{\rtf1\ansi He left.}", "an RTF document. Convert"),
         ("a.parquet", b"PAR1\x15\x04", "a Parquet file. Convert"),
+        ("a.png", b"\x89PNG\r\n", "an image"),
         ("a.jsonl", gzip.compress(b"{}"), "compressed. Unpack"),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else value,
