@@ -42,6 +42,8 @@ def _read_mentions(file: Path, text: str, offsets: list[list[Offsets]]) -> list[
             spans[columns[1]] = _locate(columns, place, text, offsets), columns[8] != "PRON"
         else:
             links.append((place, columns))
+    if not spans:
+        raise PathcorefError(f"{file}:1: the file has no MENTION row. Label it, or move it away.")
     chains: dict[str, str] = {}
     described: dict[str, str] = {}
     for place, (relation, mention_id, target) in links:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import PathcorefError
-from ..files.paths import corpus_files, ending, open_path, refuse_remote
+from ..files.paths import corpus_files, ending, open_path, refuse_remote, uncompressed
 from . import conll2012
 from .checks import checked
 from .jsonl import to_row
@@ -69,7 +69,7 @@ def _find_reader(name: str) -> Reader:
 def _labelled_files(path: Path) -> list[Path]:
     files = corpus_files(path, READER_BY_ENDING)
     # LitBank's reader opens the .txt beside each .ann itself.
-    token_files = {file.with_suffix(".txt") for file in files if file.suffix == ".ann"}
+    token_files = {uncompressed(f).with_suffix(".txt") for f in files if ending(f) == ".ann"}
     return [file for file in files if file not in token_files]
 
 

@@ -112,12 +112,16 @@ def json_object(text: str, place: str) -> dict[str, Any]:
         try:
             row = json.loads(text)
         except json.JSONDecodeError as error:
-            raise PathcorefError(
-                f"{place}: broken JSON ({error.msg}: character {error.pos + 1}). {fix}"
-            ) from error
+            raise PathcorefError(f"{place}: {describe_broken_json(error)}. {fix}") from error
     if not isinstance(row, dict):
         raise PathcorefError(f"{place}: {text.strip():.40} is not a JSON object. {fix}")
     return row
+
+
+def describe_broken_json(error: json.JSONDecodeError) -> str:
+    found = error.doc[error.pos : error.pos + 20].splitlines()
+    where = repr(found[0]) if found else "the end"
+    return f"broken JSON ({error.msg.removesuffix(' at')} at {where})"
 
 
 @contextmanager
@@ -127,6 +131,8 @@ def json_limits(place: str) -> Iterator[None]:
         yield
     except RecursionError as error:
         raise PathcorefError(f"{place}: the JSON is nested too deeply. Flatten it.") from error
+    except MemoryError as error:  # parsed, a row can take twenty times its length
+        raise PathcorefError(f"{place}: the JSON does not fit in memory. Split it.") from error
     except PathcorefError:
         raise
     except ValueError as error:
@@ -175,6 +181,10 @@ def _detect(head: bytes, name: str) -> str:
         return "utf-8"
     line = 1 + count_line_ends(text[: text.index(strays[0])])
     _log.warning(
-        "%s: read as %s, a guess, because line %d is not UTF-8. %s", name, encoding, line, _GUESS_FIX
+        "%s: read as %s, a guess, because line %d is not UTF-8. %s",
+        name,
+        encoding,
+        line,
+        _GUESS_FIX,
     )
     return encoding

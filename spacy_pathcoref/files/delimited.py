@@ -105,8 +105,9 @@ class _Rows:
         width = len(self._table.header)
         if not self._fits(cells):
             raise PathcorefError(
-                f"{place}: the row has {len(cells.values)} cells, but the header has {width}. "
-                "Give it one cell a column, and quote any cell with a separator or a line break."
+                f"{place}: the row has {len(cells.values)} cells, but the header has {width}. It "
+                f"starts {cells.lines[0].strip()[:20]!r}. Give it one cell a column, and quote any "
+                "cell with a separator or a line break."
             )
         padding = [""] * (width - len(cells.values))
         return TableRow(
@@ -183,7 +184,8 @@ def _read_header(lines: _Lines, name: str, column: str, usual_delimiter: str) ->
                 line_end = heading[len(bare) :] or "\n"
                 return Table(header.values, matches[0], delimiter, line_end, bare + line_end)
     number, first = next(((i, line) for i, line in enumerate(top, 1) if line.strip()), (1, ""))
-    check_text(first, name, number)
+    if not check_text(first, name, number):
+        raise PathcorefError(f"{name}: is empty. Give a table with a header.")
     raise PathcorefError(
         f"{name}:{number}: no column {column!r} in the header {first.strip()[:200]!r}. "
         "Name the text column with --column, or add a header."

@@ -7,7 +7,15 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..errors import PathcorefError
-from .decoding import check_text, count_line_ends, json_limits, json_object, split_lines, too_long
+from .decoding import (
+    check_text,
+    count_line_ends,
+    describe_broken_json,
+    json_limits,
+    json_object,
+    split_lines,
+    too_long,
+)
 from .rows import MAX_ROW_LENGTH, JsonRow, OnBadRow, Record
 
 _NOT_LINES = re.compile(r'\s*(\[|\{[ \t]*[\r\n]|\{[^\r\n{}]*,[ \t]*[\r\n]\s*")')
@@ -124,7 +132,7 @@ class _Scanner:
             return too_long(f"{self._name}:{self._line}", MAX_ROW_LENGTH)
         check_text(self._text[self._position : error.pos + 1], self._name, self._line)
         self._advance(error.pos)
-        return PathcorefError(f"{self._name}:{self._line}: broken JSON ({error.msg}). {_FIX}")
+        return PathcorefError(f"{self._name}:{self._line}: {describe_broken_json(error)}. {_FIX}")
 
     def _skip(self, character: str) -> bool:
         return self._peek() == character and bool(self._advance(self._position + 1))

@@ -68,8 +68,8 @@ def read_texts(
         )
     elif input_format == "conll":
         raise PathcorefError(
-            f"{name}: is a CoNLL-U or CoNLL treebank, not prose. Convert it to JSON Lines first, "
-            "with `pathcoref convert`."
+            f"{name}: is a CoNLL-U or CoNLL treebank, not prose. Give its text as a plain file or, "
+            "if it has coreference labels, convert it to JSON Lines with `pathcoref convert`."
         )
     elif input_format == "docbin":
         if vocab is None:

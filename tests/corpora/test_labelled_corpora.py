@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import re
 from dataclasses import replace
@@ -154,9 +156,10 @@ def test_global_entity_tells_which_field_is_the_chain(write, closing):
     assert found == [(expected.mentions, expected.pronouns)] * 2
 
 
-def test_litbank_leaves_unlabelled_pronouns_unknown(write):
+@pytest.mark.parametrize("name", ["ida.ann", "ida.ANN"])
+def test_litbank_leaves_unlabelled_pronouns_unknown(write, name):
     write("ida.txt", LITBANK_TOKENS)
-    (text,) = read_labelled(write("ida.ann", LITBANK_LABELS).parent)
+    (text,) = read_labelled(write(name, LITBANK_LABELS).parent)
     assert text.text == 'Ida, a nurse, said "No." She didn\'t like it.'
     assert kinds(text) == [("She", "anaphoric")]
     assert chain(text, "Ida-0") == ["Ida", "a nurse", "She"]
@@ -165,6 +168,18 @@ def test_litbank_leaves_unlabelled_pronouns_unknown(write):
 def test_gap(write):
     (text,) = read_labelled(write("any.name", GAP), "gap")
     assert text.choices == [NameChoice((20, 23), 6, 9, True), NameChoice((20, 23), 15, 18, False)]
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_gap_as_a_spreadsheet_saves_it(write, quoting):
+    spoken = GAP + 'g2\t"Ida told Eve she left."\tshe\t14\tIda\t1\tTRUE\tEve\t10\tFALSE\n'
+    header, *rows = [line.split("\t") for line in spoken.splitlines()]
+    saved = io.StringIO()
+    header = [f"{name.lower()} " for name in header]
+    csv.writer(saved, delimiter="\t", quoting=quoting).writerows([header, *rows])
+    expected = read_labelled(write("a.tsv", spoken))
+    assert [text.text for text in expected] == [row[1] for row in rows]
+    assert read_labelled(write("a.tsv", saved.getvalue())) == expected
 
 
 def test_docbin(write):
@@ -256,6 +271,7 @@ def test_a_users_reader_is_found_and_checked(write):
         ("a.conll", NO_CHAINS, ":1: no word has a chain"),
         ("a.conll", CONLL2012.replace(" 0 0 The", " The"), ":2: cannot read these 4 columns"),
         ("ida.ann", LITBANK_LABELS.replace("a nurse", "a cook"), ":2: 'a cook' is not at"),
+        ("ida.ann", "", ":1: the file has no MENTION"),
         ("a.tsv", GAP.replace("\t20\t", "\t21\t"), ":2: 'She' is not at offset"),
         ("a.tsv", "text\nHi\n", ":1: the header lacks ID"),
         ("a.spacy", "text", ": not a DocBin"),

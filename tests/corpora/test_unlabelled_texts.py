@@ -47,7 +47,9 @@ def test_a_named_encoding_wins(write):
         texts(write("a.txt", "Hi"), encoding="utf-9")
 
 
-@pytest.mark.parametrize("text", ["BMW is a firm.", "OTTO left.", "Go.\fOn.", "\x1b[1mGo.\x1a", "Go\x01"])
+@pytest.mark.parametrize(
+    "text", ["BMW is a firm.", "OTTO left.", "Go.\fOn.", "\x1b[1mGo.\x1a", "Go\x01"]
+)
 def test_ascii_is_neither_a_guess_nor_binary(write, text, caplog):
     assert texts(write("a.txt", text)) == [text]
     assert not caplog.records
@@ -121,6 +123,9 @@ def test_folders_are_sorted_and_hidden_files_skipped(write, tmp_path):
         ("a.txt", bytes(range(256)) * 4, "a.txt:1: byte 0x00"),
         ("a.txt.gz", gzip.compress(b"He left.", mtime=0)[:-9], "a.txt.gz: cannot be read"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "a.jsonl:2: broken JSON"),
+        ("a.jsonl", '```json\n{"text": "a"}\n```', "a.jsonl:1: broken JSON .* at '```json'"),
+        ("a.csv", "```\nid,text\n1,a\n```", "a.csv:4: the row has 1 .* starts '```'"),
+        ("a.csv", "\n", "a.csv: is empty"),
         ("a.jsonl", '{"body": "a"}', "a.jsonl:1: no field 'text'"),
         ("a.jsonl", '{"text": null}', "a.jsonl:1: field 'text' is None"),
         ("a.csv", "kind,body\ntext,He left.\n", "a.csv:1: no column 'text'"),
