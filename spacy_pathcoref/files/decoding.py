@@ -2,12 +2,9 @@
 
 import codecs
 import io
-import json
 import logging
 import re
-import string
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from typing import IO, Any
@@ -16,20 +13,17 @@ import chardet
 
 from ..errors import PathcorefError
 from .foreign import refuse_foreign
+from .json_parsing import json_object
 from .paths import Source, open_bytes, source_name
 
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 BLOCK_BYTES = 1 << 16
 DETECTED_BYTES = 10_000_000  # not all, because a corpus may be larger than the memory
 
-# ASCII that says nothing of the encoding but misleads chardet: "BMW" starts like a bitmap, and
-# page breaks or a terminal's codes look binary.
-_MISLEADING = string.ascii_uppercase.encode() + b"\a\b\v\f\x1a\x1b\x7f"
-_MASK = bytes.maketrans(_MISLEADING, b"e" * len(_MISLEADING))
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # NUL, and the bytes that "surrogateescape" kept
 _log = logging.getLogger(__name__)
 _ENCODING_FIX = "save the file as UTF-8 text, or name its encoding with --encoding."
-_GUESS_FIX = "If its characters come out wrong, mend that line or save it as UTF-8."
+_GUESS_FIX = "If its characters come out wrong, save it as UTF-8."
 
 
 def read_blocks(source: Source, encoding: str | None = None) -> Iterator[str]:
@@ -106,39 +100,6 @@ def json_objects(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[st
             yield number, json_object(line, f"{name}:{number}")
 
 
-def json_object(text: str, place: str) -> dict[str, Any]:
-    fix = "Write one whole JSON object a line."
-    with json_limits(place):
-        try:
-            row = json.loads(text)
-        except json.JSONDecodeError as error:
-            raise PathcorefError(f"{place}: {describe_broken_json(error)}. {fix}") from error
-    if not isinstance(row, dict):
-        raise PathcorefError(f"{place}: {text.strip():.40} is not a JSON object. {fix}")
-    return row
-
-
-def describe_broken_json(error: json.JSONDecodeError) -> str:
-    found = error.doc[error.pos : error.pos + 20].splitlines()
-    where = repr(found[0]) if found else "the end"
-    return f"broken JSON ({error.msg.removesuffix(' at')} at {where})"
-
-
-@contextmanager
-def json_limits(place: str) -> Iterator[None]:
-    """Names the valid JSON that Python will not read."""
-    try:
-        yield
-    except RecursionError as error:
-        raise PathcorefError(f"{place}: the JSON is nested too deeply. Flatten it.") from error
-    except MemoryError as error:  # parsed, a row can take twenty times its length
-        raise PathcorefError(f"{place}: the JSON does not fit in memory. Split it.") from error
-    except PathcorefError:
-        raise
-    except ValueError as error:
-        raise PathcorefError(f"{place}: a number has too many digits. Put it in quotes.") from error
-
-
 def _stray_byte(byte: int, name: str, line: int) -> PathcorefError:
     return PathcorefError(
         f"{name}:{line}: byte {byte:#04x} cannot be read as text. Delete it, {_ENCODING_FIX}"
@@ -166,25 +127,23 @@ def _decode(stream: IO[bytes], encoding: str | None, name: str) -> Iterator[str]
 
 def _detect(head: bytes, name: str) -> str:
     guess = chardet.detect(
-        head.translate(_MASK),
-        include_encodings=ENCODINGS,
-        no_match_encoding="utf-8",
-        max_bytes=len(head) + 1,
-    )
-    encoding = guess["encoding"] or "ascii"
-    if encoding.lower().startswith("utf"):
-        return encoding
-    # One stray byte makes chardet say Windows-1252, which would garble every other accent.
+        head, include_encodings=ENCODINGS, no_match_encoding=None, max_bytes=len(head) + 1
+    )["encoding"]
+    if guess == "Windows-1252":
+        _refuse_mixed(head, name)
+        _log.warning("%s: read as %s, which is a guess. %s", name, guess, _GUESS_FIX)
+    # ASCII may turn into UTF-8 after the head, and `check_text` finds the place in a binary file.
+    return "utf-8" if guess in ("ascii", None) else str(guess)
+
+
+def _refuse_mixed(head: bytes, name: str) -> None:
+    """One stray byte makes UTF-8 pass for Windows-1252, which would garble every other accent."""
     text = head.decode("utf-8", "surrogateescape")
     strays = _NOT_TEXT.findall(text)
-    if encoding == "ascii" or len(text) - len(text.encode("ascii", "ignore")) >= 2 * len(strays):
-        return "utf-8"
-    line = 1 + count_line_ends(text[: text.index(strays[0])])
-    _log.warning(
-        "%s: read as %s, a guess, because line %d is not UTF-8. %s",
-        name,
-        encoding,
-        line,
-        _GUESS_FIX,
-    )
-    return encoding
+    n_beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if strays and n_beyond_ascii >= 2 * len(strays):
+        line = 1 + count_line_ends(text[: text.index(strays[0])])
+        raise PathcorefError(
+            f"{name}:{line}: byte {ord(strays[0]) & 0xFF:#04x} is not UTF-8, though other "
+            "characters are. Delete it, or give --encoding utf-8 --on-error skip to pass its row."
+        )

@@ -7,15 +7,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..errors import PathcorefError
-from .decoding import (
-    check_text,
-    count_line_ends,
-    describe_broken_json,
-    json_limits,
-    json_object,
-    split_lines,
-    too_long,
-)
+from .decoding import check_text, count_line_ends, split_lines, too_long
+from .json_parsing import describe_broken_json, json_limits, json_object
 from .rows import MAX_ROW_LENGTH, JsonRow, OnBadRow, Record
 
 _NOT_LINES = re.compile(r'\s*(\[|\{[ \t]*[\r\n]|\{[^\r\n{}]*,[ \t]*[\r\n]\s*")')

@@ -186,10 +186,11 @@ def test_the_id_column_is_found_as_the_text_column_is(write):
     assert (record.id, record.fields) == ("7", {" ID": "7"})
 
 
-def test_a_guess_names_the_line_that_caused_it(write, caplog):
-    text = "He left.\nZoé came.\nShe’s here.\n"
-    assert texts(write("a.txt", text.encode("cp1252"))) == [text]
-    assert "line 2 is not UTF-8" in caplog.text
+def test_mixed_encodings_are_refused_with_a_fix_that_works(write):
+    path = write("a.csv", "text\nZoé left.\n".encode() + b"caf\xe9\n" + "He’s here.\n".encode())
+    with pytest.raises(PathcorefError, match="a.csv:3: .* --encoding utf-8 --on-error skip"):
+        texts(path)
+    assert texts(path, encoding="utf-8", on_bad_row=[].append) == ["Zoé left.", "He’s here."]
 
 
 @pytest.mark.parametrize(

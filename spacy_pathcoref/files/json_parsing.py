@@ -1,0 +1,41 @@
+"""Parsing JSON, with errors that name the place and the fix."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ..errors import PathcorefError
+
+
+def json_object(text: str, place: str) -> dict[str, Any]:
+    fix = "Write one whole JSON object a line."
+    with json_limits(place):
+        try:
+            row = json.loads(text)
+        except json.JSONDecodeError as error:
+            raise PathcorefError(f"{place}: {describe_broken_json(error)}. {fix}") from error
+    if not isinstance(row, dict):
+        raise PathcorefError(f"{place}: {text.strip():.40} is not a JSON object. {fix}")
+    return row
+
+
+def describe_broken_json(error: json.JSONDecodeError) -> str:
+    found = error.doc[error.pos : error.pos + 20].splitlines()
+    where = repr(found[0]) if found else "the end"
+    return f"broken JSON ({error.msg.removesuffix(' at')} at {where})"
+
+
+@contextmanager
+def json_limits(place: str) -> Iterator[None]:
+    """Names the valid JSON that Python will not read."""
+    try:
+        yield
+    except RecursionError as error:
+        raise PathcorefError(f"{place}: the JSON is nested too deeply. Flatten it.") from error
+    except MemoryError as error:  # parsed, a row can take twenty times its length
+        raise PathcorefError(f"{place}: the JSON does not fit in memory. Split it.") from error
+    except PathcorefError:
+        raise
+    except ValueError as error:
+        raise PathcorefError(f"{place}: a number has too many digits. Put it in quotes.") from error
