@@ -60,9 +60,13 @@ class _Lines:
         self._held: deque[str] = deque()
         self._length = 0
 
+    @property
+    def is_full(self) -> bool:
+        return self._length > MAX_ROW_LENGTH or len(self._held) >= _MAX_ROW_LINES
+
     def ahead(self) -> Iterator[str]:
         yield from self._held
-        while self._length <= MAX_ROW_LENGTH and len(self._held) < _MAX_ROW_LINES:
+        while not self.is_full:
             try:
                 line = next(self._lines, None)
             except PathcorefError:
@@ -123,7 +127,7 @@ class _Rows:
             enclosed = read_enclosed(self._lines.ahead(), delimiter)
         except csv.Error as error:
             if typed is None:
-                raise PathcorefError(f"{place}: broken row ({error}). {_QUOTE_FIX}") from error
+                raise PathcorefError(f"{place}: {self._describe(error)}") from error
             self._has_typed_quotes = True
             return typed
         if typed is None or typed.values == enclosed.values:
@@ -131,6 +135,14 @@ class _Rows:
         if not self._fits(enclosed):
             return typed
         return self._settle(enclosed, typed, place)
+
+    def _describe(self, error: csv.Error) -> str:
+        if self._lines.is_full and "end of data" in str(error):
+            return (
+                f"a quote is not closed within the limit of {_MAX_ROW_LINES:,} lines or "
+                f"{MAX_ROW_LENGTH:,} characters for one row. Close it, or split the cell."
+            )
+        return f"broken row ({error}). {_QUOTE_FIX}"
 
     def _settle(self, enclosed: Cells, typed: Cells, place: str) -> Cells:
         """Both readings fit. Two quotes that were typed as text may pair up by chance."""

@@ -10,10 +10,15 @@ from .paths import Source, open_bytes, source_name
 
 
 def read_docs(source: Source, vocab: Vocab) -> Iterator[Doc]:
-    with open_bytes(source) as stream:
-        data = stream.read()
     try:
-        docs = DocBin(store_user_data=True).from_bytes(data)
+        with open_bytes(source) as stream:
+            docs = DocBin(store_user_data=True).from_bytes(stream.read())
+    except PathcorefError:
+        raise
+    except MemoryError as error:
+        raise PathcorefError(
+            f"{source_name(source)}: does not fit in memory, and a DocBin is read whole. Split it."
+        ) from error
     except (ValueError, KeyError, TypeError) as error:
         raise PathcorefError(
             f"{source_name(source)}: not a DocBin, or a damaged one. Save it with DocBin.to_disk."

@@ -283,7 +283,7 @@ class Endless(io.RawIOBase):
         ("jsonl", b'{"text": "', b"a", ":1: longer than the limit"),
         ("jsonl", b'[{"text": "', b"a", ":1: longer than the limit"),
         ("csv", b"text\n", b"a", ":2: longer than the limit"),
-        ("csv", b'text\n"', b"a\n", ":2: broken row"),
+        ("csv", b'text\n"', b"a\n", ":2: a quote is not closed within the limit"),
     ],
 )
 def test_reading_stops_at_a_limit(monkeypatch, input_format, start, filling, message):
