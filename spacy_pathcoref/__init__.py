@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from .components.long_texts import resolve_long_text
+from .components.long_texts import resolve_long_text, resolve_texts
 from .errors import PathcorefError
 from .extensions.coref import Coref
 from .extensions.registration import register_extensions as _register_extensions
@@ -24,6 +24,7 @@ __all__ = [
     "load_tables",
     "render",
     "resolve_long_text",
+    "resolve_texts",
 ]
 
 # So that a stored Doc can be read without a pipeline. Adding a component reports a conflict.

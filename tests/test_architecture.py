@@ -10,8 +10,9 @@ import spacy_pathcoref
 
 PACKAGE = Path(spacy_pathcoref.__file__).parent
 LAYERS = [
-    "errors locations processes",
-    "registry settings",
+    "errors locations processes word_sets",
+    "doc_data registry settings",
+    "layout",
     "syntax",
     "bundles",
     "tables",

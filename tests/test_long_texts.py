@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.language import Language
 
-from spacy_pathcoref import PathcorefError, resolve_long_text
+from spacy_pathcoref import PathcorefError, resolve_long_text, resolve_texts
 from spacy_pathcoref.components import long_texts
 
 STORY = (
@@ -96,7 +96,7 @@ def test_a_stream_is_read_lazily_and_keeps_its_order(nlp, parser, monkeypatch):
     monkeypatch.setattr(long_texts, "_BATCH_PIECES", 3)
     parsed = parser("Tom lost his hat.")
     texts = iter(["", parsed, "Ann lost her hat.", "unread"])
-    docs = long_texts.resolve_texts(nlp, texts)
+    docs = resolve_texts(nlp, texts)
     assert next(docs).text == ""
     assert next(docs) is parsed and parsed._.coref.pronouns[0].referent.text == "Tom"
     assert next(docs).text == "Ann lost her hat."

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from spacy.language import Language
-from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ..components.long_texts import check_length, resolve_texts
+from ..components.long_texts import Source, check_length, resolve_sources
 from ..errors import PathcorefError
 from ..files.texts import Record, read_texts
+from ..layout.formats import format_of_file
 from ..syntax.pipelines import missing_annotations
 from .encoder_options import encoder_config
 from .resolve_files import Input, check_output, find_inputs, open_output
@@ -52,7 +52,7 @@ class _Run:
     def results(self, inputs: list[Input]) -> Iterator[Result]:
         arguments = self._arguments
         texts = self._texts(inputs)
-        for doc in resolve_texts(
+        for doc in resolve_sources(
             self._nlp, texts, n_process=arguments.n_process, progress=self._bar.update
         ):
             record, input_format = self._waiting.popleft()
@@ -61,9 +61,10 @@ class _Run:
                 self._bar.update(len(record.text))
             yield Result(record, input_format, doc, edits)
 
-    def _texts(self, inputs: list[Input]) -> Iterator[str | Doc]:
+    def _texts(self, inputs: list[Input]) -> Iterator[Source]:
         try:
             for source, input_format in inputs:
+                layout = format_of_file(source) if input_format == "text" else "text"
                 for record in read_texts(
                     source,
                     column=self._arguments.column,
@@ -76,7 +77,8 @@ class _Run:
                         self._bar.total = len(record.text)
                     self._waiting.append((record, input_format))
                     doc = record.doc
-                    yield record.text if doc is None or missing_annotations(doc) else doc
+                    text = record.text if doc is None or missing_annotations(doc) else doc
+                    yield Source(text, layout)
         except PathcorefError as fault:
             self.fault = fault
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import dropwhile
+from typing import NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -12,6 +13,9 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
 from ..errors import PathcorefError
+from ..layout.builder import BLOCK_BREAK
+from ..layout.formats import READERS, check_format
+from ..layout.result import Layout
 from ..syntax.plain_text import PIECE_LENGTH, pieces, tidy
 from .base import Component
 from .piece_parsing import Parse, parse_batches
@@ -35,28 +39,59 @@ def resolve_long_text(nlp: Language, text: str, *, n_process: int = 1) -> Doc:
     nlp: A pipeline with at least one of our components.
     n_process: How many processes parse.
     """
-    if not isinstance(text, str):
-        raise PathcorefError(f"Expected a str, but got {type(text).__name__}. Pass the text.")
+    _check_text(text)
     (doc,) = resolve_texts(nlp, [text], n_process=n_process)
     return doc
 
 
 def resolve_texts(
+    nlp: Language, texts: Iterable[str], *, format: str = "text", n_process: int = 1
+) -> Iterator[Doc]:
+    """`resolve_long_text` for many texts, in order, as they are asked for.
+
+    Only the prose is parsed and resolved, but `doc.text` is the source, markup and all.
+
+    format: "text", "markdown" or "html".
+    n_process: How many processes parse.
+    """
+    check_format(format)
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        raise PathcorefError(
+            f"Expected several texts, but got one {type(texts).__name__}. Pass a list: [text]."
+        )
+    return resolve_sources(nlp, (Source(text, format) for text in texts), n_process=n_process)
+
+
+class Source(NamedTuple):
+    text: str | Doc  # a Doc is taken to be parsed already
+    format: str
+
+
+def resolve_sources(
     nlp: Language,
-    texts: Iterable[str | Doc],
+    sources: Iterable[Source],
     *,
     n_process: int = 1,
     progress: Callable[[int], object] = lambda n_characters: None,
 ) -> Iterator[Doc]:
-    """`resolve_long_text` for a stream, in order. A Doc is taken to be parsed already."""
+    """`resolve_texts` for a stream of mixed formats."""
     if n_process < 1:
         raise PathcorefError(f"n_process is {n_process}. Give 1 or more.")
-    resolvers = _resolvers(nlp)
+    return _resolved(nlp, sources, _resolvers(nlp), n_process, progress)
+
+
+def _resolved(
+    nlp: Language,
+    sources: Iterable[Source],
+    resolvers: list[str],
+    n_process: int,
+    progress: Callable[[int], object],
+) -> Iterator[Doc]:
     parsers = [name for name in nlp.pipe_names if name not in resolvers]
     waiting: deque[list[_Piece]] = deque()  # not itertools.tee, which holds on to dozens of items
 
     def work() -> Iterator[list[str]]:
-        for batch in _batches(_cut(texts, min(PIECE_LENGTH, nlp.max_length))):
+        for batch in _batches(_cut(sources, min(PIECE_LENGTH, nlp.max_length))):
             waiting.append(batch)
             yield [piece.text for piece in batch]
 
@@ -67,6 +102,11 @@ def resolve_texts(
         progress(sum(len(piece.text) for piece in batch))
         finished = [piece.whole.to_doc(nlp) for piece in batch if piece.is_last]
         yield from nlp.pipe(finished, disable=parsers)
+
+
+def _check_text(text: object) -> None:
+    if not isinstance(text, str):
+        raise PathcorefError(f"Expected a str, but got {type(text).__name__}. Pass the text.")
 
 
 def check_length(n_characters: int, place: str) -> None:
@@ -91,7 +131,7 @@ def _resolvers(nlp: Language) -> list[str]:
 class _Whole:
     """A text that waits for its pieces' parses."""
 
-    source: str | Doc
+    source: Layout | Doc
     origins: np.ndarray
     parses: list[Parse] = field(default_factory=list)
 
@@ -108,16 +148,20 @@ class _Piece:
     is_last: bool
 
 
-def _cut(texts: Iterable[str | Doc], length: int) -> Iterator[_Piece]:
-    for text in texts:
+def _cut(sources: Iterable[Source], length: int) -> Iterator[_Piece]:
+    for text, format in sources:
         if isinstance(text, Doc):  # an empty piece holds its place in the stream
             yield _Piece(_Whole(text, np.empty(0)), "", is_last=True)
             continue
+        _check_text(text)
         check_length(len(text), "The text")
         # JSON can hold half of an emoji, but a Doc cannot.
-        original = _SURROGATE.sub("\ufffd", text)
-        tidied, origins = tidy(original)
-        whole, cuts = _Whole(original, origins), list(pieces(tidied, length))
+        layout = READERS[format](_SURROGATE.sub("\ufffd", text))
+        tidied, origins = tidy(layout.prose)
+        # Markup shows for sure where a sentence must end, so its blocks are parsed apart.
+        blocks = [tidied] if format == "text" else re.split(f"(?<={BLOCK_BREAK})", tidied)
+        whole = _Whole(layout, origins)
+        cuts = [cut for block in blocks for cut in pieces(block, length)]
         for number, cut in enumerate(cuts, 1):
             yield _Piece(whole, cut, is_last=number == len(cuts))
 

@@ -11,10 +11,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import PathcorefError
+from ..layout.annotated import ATTRIBUTES, STRING_ATTRIBUTES
 from ..processes import Pool
-
-_STRING_ATTRIBUTES = ("NORM", "LEMMA", "TAG", "MORPH", "DEP", "ENT_TYPE", "ENT_ID", "ENT_KB_ID")
-ATTRIBUTES = (*_STRING_ATTRIBUTES, "POS", "HEAD", "SENT_START", "ENT_IOB")
 
 _BATCHES_AHEAD = 2  # for each process, so that none idles and the input still streams
 
@@ -37,7 +35,7 @@ class Parse:
             )
         bounds = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).cumsum(axis=1)
         values = doc.to_array(list(ATTRIBUTES))
-        hashes = np.unique(values[:, : len(_STRING_ATTRIBUTES)]).tolist()
+        hashes = np.unique(values[:, : len(STRING_ATTRIBUTES)]).tolist()
         return cls(len(piece), bounds, values, [doc.vocab.strings[key] for key in hashes])
 
 

@@ -11,7 +11,7 @@ from ..errors import PathcorefError
 from ..records.collector import collector_paused
 from ..records.storage import Index, index_of
 from ..records.views import One, Pronoun, Records
-from ..rewriting import Replacement, apply_replacements, find_replacements
+from ..rewriting import MIN_CONFIDENCE, Options, Replacement, apply_replacements, find_replacements
 
 _english_copies: "WeakKeyDictionary[Index, Doc]" = WeakKeyDictionary()
 
@@ -30,24 +30,42 @@ def _in_english(doc: Doc) -> Doc:
 class Coref(Records):
     @collector_paused()
     def replacements(
-        self, span: Span | None = None, *, minimal: bool = False, names: bool = False
+        self,
+        span: Span | None = None,
+        *,
+        minimal: bool = False,
+        names: bool = False,
+        min_confidence: float = MIN_CONFIDENCE,
+        quotes: bool = True,
     ) -> list[Replacement]:
         """The edits that `resolved_text` makes, in text order, with offsets into the Doc."""
-        passage, doc = self._passage(span), _in_english(self.doc)
-        records = self if doc is self.doc else Records(doc)
+        passage = self._passage(span)
+        options = Options(
+            minimal=minimal, names=names, min_confidence=min_confidence, quotes=quotes
+        )
         return find_replacements(
-            records, doc[passage.start : passage.end], minimal=minimal, names=names
+            _in_english(self.doc), passage.start_char, passage.end_char, options
         )
 
     def resolved_text(
-        self, span: Span | None = None, *, minimal: bool = False, names: bool = False
+        self,
+        span: Span | None = None,
+        *,
+        minimal: bool = False,
+        names: bool = False,
+        min_confidence: float = MIN_CONFIDENCE,
+        quotes: bool = True,
     ) -> str:
         """The text of the Doc, or of a Span of it, with its anaphors replaced.
 
         minimal: A pronoun stays if its referent is already named earlier in that text.
         names: An entity's first mention in that text becomes its chain's `main`.
+        min_confidence: An anaphor with a lower confidence stays.
+        quotes: False keeps direct quotations as they were said.
         """
-        edits = self.replacements(span, minimal=minimal, names=names)
+        edits = self.replacements(
+            span, minimal=minimal, names=names, min_confidence=min_confidence, quotes=quotes
+        )
         if span is None:
             return apply_replacements(self.doc.text, 0, edits)
         return apply_replacements(span.text, span.start_char, edits)

@@ -4,8 +4,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Token
 
+from ..doc_data import EXTENSION
 from ..errors import PathcorefError
-from ..records.storage import EXTENSION
 from ..records.views import record_of
 from .coref import Coref
 

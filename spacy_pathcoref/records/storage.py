@@ -12,12 +12,13 @@ from weakref import WeakKeyDictionary
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span
 
-from ..errors import PathcorefError
+from .. import doc_data
+from ..doc_data import LAYOUT, VERSION, entries_of, key_at, state_of, user_data
+from ..doc_data import Entry as Entry
+from ..layout.prose import prose_doc
+from ..layout.stored import layout_of
+from .translation import Translation
 
-VERSION = 1
-EXTENSION = "coref_data"
-
-Entry = dict[str, Any]
 Pointer = Sequence[Any]
 
 _REQUIRED = {
@@ -27,32 +28,47 @@ _REQUIRED = {
 }
 
 
-def _holds_entry(key: object) -> bool:
-    return type(key) is tuple and len(key) == 4 and key[1] == EXTENSION and key[2] is not None
-
-
-def _data(doc: Doc) -> dict[Any, Any]:
-    """spaCy types its keys as strings, but an extension's are tuples."""
-    return doc.user_data
-
-
 def stored_part(doc: Doc, offset: int, part: str) -> Entry | None:
-    return (_data(doc).get(("._.", EXTENSION, offset, None)) or {}).get(part)
+    """The offset and the part's pointers count in the prose, as those of `Tokens` do."""
+    layout = layout_of(doc)
+    if layout is None or not layout.marks:
+        return (user_data(doc).get(key_at(offset)) or {}).get(part)
+    offset = Translation.to_source(layout).offset(offset)
+    stored = (user_data(doc).get(key_at(offset)) or {}).get(part)
+    return stored and Translation.to_prose(layout).entry(offset, stored)
 
 
 def write(doc: Doc, parts: Iterable[str], entries: Mapping[int, Entry]) -> None:
-    """Replace these parts of the Doc's results. `entries` are by their tokens' offsets."""
-    data, replaced = _data(doc), set(parts)
-    for key in [key for key in data if _holds_entry(key)]:
-        rest = {name: value for name, value in (data[key] or {}).items() if name not in replaced}
+    """Replace these parts of the Doc's results. `entries` are by their tokens' offsets.
+
+    Offsets and pointers count in the prose, as those of `Tokens` do, and are stored for the source.
+    """
+    if (layout := layout_of(doc)) is not None and layout.marks:
+        move = Translation.to_source(layout)
+        entries = {move.offset(at): move.entry(at, entry) for at, entry in entries.items()}
+    data, replaced = user_data(doc), set(parts)
+    for offset, old in list(entries_of(doc)):
+        rest = {name: value for name, value in (old or {}).items() if name not in replaced}
         if rest.keys() - {"v"}:
-            data[key] = rest
+            data[key_at(offset)] = rest
         else:
-            del data[key]
+            del data[key_at(offset)]
     for offset, entry in entries.items():
-        key = ("._.", EXTENSION, offset, None)
+        key = key_at(offset)
         data[key] = {**(data.get(key) or {}), "v": VERSION, **entry}
     _indexes.pop(doc, None)
+
+
+def prose_with_records(doc: Doc) -> Doc:
+    """The Doc's prose with its records; the Doc itself if it is all prose."""
+    layout = layout_of(doc)
+    if layout is None or not layout.marks:
+        return doc
+    prose, move = prose_doc(doc, layout), Translation.to_prose(layout)
+    for offset, entry in index_of(doc).entries.items():
+        if 0 <= offset < len(layout.source) and entry.keys() - {"v", LAYOUT}:
+            user_data(prose)[key_at(move.offset(offset))] = move.entry(offset, entry)
+    return prose
 
 
 def _is_whole(entry: Entry) -> bool:
@@ -68,25 +84,17 @@ def _check(entries: Collection[Entry]) -> None:
     except (KeyError, TypeError, AttributeError):
         damaged = True
     if damaged:
-        raise PathcorefError(
-            f"This Doc's results, in Token._.{EXTENSION}, are damaged or were not written by "
-            "spacy-pathcoref. Run the pipeline on its text again."
-        )
-    if newest > VERSION:
-        raise PathcorefError(
-            f"A newer release wrote this Doc's results: their version is {newest}, and this "
-            f"one reads up to {VERSION}. Upgrade spacy-pathcoref."
-        )
+        raise doc_data.damage_error()
+    doc_data.check_version(newest)
 
 
 class Index:
     """A Doc's entries. It holds no reference to the Doc, so that the cache lets the Doc go."""
 
     def __init__(self, doc: Doc) -> None:
-        found = [(key[2], entry) for key, entry in _data(doc).items() if _holds_entry(key)]
-        self.entries: dict[int, Entry] = dict(sorted(pair for pair in found if pair[1]))
+        self.entries: dict[int, Entry] = dict(sorted(pair for pair in entries_of(doc) if pair[1]))
         self.text = doc.text if self.entries else ""
-        self.state = _state(doc)
+        self.state = state_of(doc)
         self._tokens: Any = doc.to_array([IDX, LENGTH])
         _check(self.entries.values())
 
@@ -138,12 +146,8 @@ class Index:
 _indexes: "WeakKeyDictionary[Doc, Index]" = WeakKeyDictionary()
 
 
-def _state(doc: Doc) -> tuple[int, int, int]:
-    return len(doc), len(doc.user_data), id(doc.user_data)
-
-
 def index_of(doc: Doc) -> Index:
     index = _indexes.get(doc)
-    if index is None or index.state != _state(doc):
+    if index is None or index.state != state_of(doc):
         index = _indexes[doc] = Index(doc)
     return index

@@ -8,21 +8,37 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from spacy.tokens import Doc, Span, Token
 
-from ..records.storage import Index, index_of
+from ..layout.result import Layout
+from ..layout.stored import layout_of
+from ..records.storage import Index, index_of, prose_with_records
 from ..syntax.quotes import find_quotes, quote_of_tokens
 from ..syntax.tokens import Tokens
+from .markup import Markup
 
 NARRATION = -1
 
 
 class RewritingContext:
-    """Like the Index, it holds no reference to the Doc, and counts in characters."""
+    """Like the Index, it holds no reference to the Doc, and counts in characters of the prose."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, doc: Doc) -> None:
+        self._layout: Layout | None = layout_of(doc)
+        prose = prose_with_records(doc)
+        self._prose = None if prose is doc else prose
+        index = index_of(prose)
         self.text = index.text
+        self.markup = Markup(self.text, self._layout)
+        self._starts, self._ends = prose.to_array(["IDX", "LENGTH"]).cumsum(axis=1).T.tolist()
         self._chains, self._chain_ids, self._bounds = index.chains, index.chain_ids, index.bounds
         self._mains: dict[int, tuple[int, int]] = {}
         self._quotes: tuple[list[int], list[int]] | None = None
+
+    def passage(self, doc: Doc, start: int, end: int) -> Span:
+        """The prose's tokens that lie wholly between two characters of the source."""
+        if self._layout is not None:
+            start, end = self._layout.prose_range(start, end)
+        first, last = bisect_left(self._starts, start), bisect_right(self._ends, end)
+        return (doc if self._prose is None else self._prose)[first : max(first, last)]
 
     @cached_property
     def apostrophe(self) -> str:
@@ -35,6 +51,13 @@ class RewritingContext:
     def inner_words(self) -> frozenset[str]:
         """The words as they are spelt inside sentences, where position gives no capital."""
         return frozenset(re.findall(r"(?<=[a-z,] )\w+", self.text))
+
+    @cached_property
+    def common_nouns(self) -> frozenset[str]:
+        """Roughly: the words that follow an article or a possessive somewhere in the text."""
+        return frozenset(
+            re.findall(r"\b(?:an?|the|my|your|our|his|their)\s+(?=(\w+))", self.text.lower())
+        )
 
     def mentions(self, passage: Span) -> list[tuple[int, int, int]]:
         """The start, end and chain of each mention that lies in the passage."""
@@ -72,5 +95,5 @@ _contexts: "WeakKeyDictionary[Index, RewritingContext]" = WeakKeyDictionary()
 def context_of(doc: Doc) -> RewritingContext:
     index = index_of(doc)
     if index not in _contexts:
-        _contexts[index] = RewritingContext(index)
+        _contexts[index] = RewritingContext(doc)
     return _contexts[index]

@@ -9,6 +9,7 @@ from ..syntax.inflection import change_number, indefinite_article
 from .capitals import in_case_of, is_proper, plain_spelling
 from .context import RewritingContext
 from .edits import Replacement, replace_tokens
+from .lookalikes import is_mentioned
 from .neighbours import after, before, child, following, is_hyphenated, lower, tag, touches
 
 _MODIFIERS = ("det", "amod", "poss", "compound", "nmod")
@@ -19,7 +20,7 @@ def one_edit(record: One, context: RewritingContext) -> Replacement | None:
     one, head = record.token, record.head
     if record.use != "anaphoric" or head is None or is_hyphenated(one) or _is_partitive(one):
         return None
-    if (noun := _noun(head, one, context)) is None:
+    if is_mentioned(one) or (noun := _noun(head, one, context)) is None:
         return None
     first, previous = one, before(one)
     if previous is not None and previous.lower_ == "a":  # "such a one"
@@ -82,9 +83,15 @@ def _noun(head: Token, one: Token, context: RewritingContext) -> str | None:
     plural = one.lower_ == "ones"
     if noun and plural != head.tag_.endswith("S"):
         noun = change_number(noun, plural=plural)
+        # Spelling alone makes "selfy" of "selfies", so the lemmatiser must not disagree.
+        if noun and not plural and head.lemma_.lower() not in (noun.lower(), head.lower_, ""):
+            return None
     if noun is None:
         return None
     modifiers = head.doc[_sense_start(head, one) : head.i]
+    # Code has no number, and only a whole phrase can carry it.
+    if context.markup.copying_edits(head.doc[modifiers.start : head.i + 1]) != []:
+        return None
     return "".join(plain_spelling(t, context) + t.whitespace_ for t in modifiers) + noun
 
 

@@ -2,37 +2,46 @@
 
 from collections import defaultdict
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span, Token
 
 from ..records.storage import index_of
-from ..records.views import One, Pronoun, Records, record_of
+from ..records.views import One, Pronoun, record_of
 from ..syntax import lexicon
-from .context import context_of
+from .binding import fellow_arguments
+from .context import NARRATION, RewritingContext, context_of
 from .edits import Replacement
 from .names import name_edit, says_as_much
 from .ones import one_edit
+from .options import Options
 from .phrases import Phrase, Wording
 from .pronouns import can_be_replaced, pronoun_edits
 from .referents import referents_of
 from .slots import second_object
 
+_LONGEST_PHRASE = 40
+
 Entity = int | tuple[int, int]  # a chain, or the bounds of a phrase that is in none
 
 
 def find_replacements(
-    records: Records, passage: Span, *, minimal: bool, names: bool
+    doc: Doc, start_char: int, end_char: int, options: Options
 ) -> list[Replacement]:
-    """In text order. They lie inside the passage and never overlap."""
-    if not len(passage) or not index_of(records.doc).entries:
+    """In text order. They lie inside the passage and never overlap. A word that it cuts stays."""
+    if not index_of(doc).entries:
         return []
-    return _Rewriter(passage, minimal, names).edits()
+    context = context_of(doc)
+    passage = context.passage(doc, start_char, end_char)
+    edits = _Rewriter(passage, context, options).edits() if len(passage) else []
+    # A passage may end inside the source's spelling of a word's last letter.
+    return [edit for edit in edits if start_char <= edit.start_char and edit.end_char <= end_char]
 
 
 class _Rewriter:
-    def __init__(self, passage: Span, minimal: bool, names: bool) -> None:
-        self._passage, self._minimal, self._names = passage, minimal, names
+    """It reads the prose, and its `edits` are those of the source."""
+
+    def __init__(self, passage: Span, context: RewritingContext, options: Options) -> None:
+        self._passage, self._context, self._options = passage, context, options
         self._doc = passage.doc
-        self._context = context_of(passage.doc)
         self._edits: list[Replacement] = []
         self._edited: set[int] = set()  # characters
         self._named: set[Entity] = set()
@@ -55,7 +64,7 @@ class _Rewriter:
     def _noun_mentions(self) -> dict[int, list[tuple[Span, int]]]:
         """By their first token, the outer ones first. Only the options need them."""
         found = defaultdict(list)
-        if self._minimal or self._names:
+        if self._options.minimal or self._options.names:
             for start, end, chain in reversed(self._context.mentions(self._passage)):
                 span = self._doc.char_span(start, end)
                 if span is not None and not _is_pronoun(span):
@@ -66,8 +75,8 @@ class _Rewriter:
         if chain in self._named or mention.start_char in self._edited:
             return
         self._named.add(chain)
-        main = self._context.main(self._doc, chain) if self._names else None
-        if main is None or says_as_much(mention, main):
+        main = self._context.main(self._doc, chain) if self._options.names else None
+        if main is None or says_as_much(mention, main) or self._must_stay_quoted(mention[0]):
             return
         phrase = self._wording(mention[0]).of_span(main)
         if phrase and (edit := name_edit(mention, phrase)) and self._accept([edit]):
@@ -84,20 +93,51 @@ class _Rewriter:
             self._named.add(self._entity(self._doc[record.token.i : record.token.i + 1]))
 
     def _plan(self, record: Pronoun) -> tuple[Phrase, list[Replacement]] | None:
-        if not can_be_replaced(record) or (self._minimal and self._is_clear(record)):
+        if not self._is_wanted(record) or not can_be_replaced(record):
+            return None
+        if (self._options.minimal and self._is_clear(record)) or self._breaks_binding(record):
             return None
         phrase = self._wording(record.token).of_pronoun(record)
         edits = pronoun_edits(record, phrase, self._context) if phrase else []
         return (phrase, edits) if phrase and edits else None
 
     def _visit_one(self, record: One) -> None:
-        if (head := record.head) is None:
+        if (head := record.head) is None or not self._is_wanted(record):
             return
         noun = head.lemma_ or head.lower_
-        if self._minimal and (self._holds(head.i, head.i + 1) or noun in self._nouns):
+        if self._options.minimal and (self._holds(head.i, head.i + 1) or noun in self._nouns):
             return
         if (edit := one_edit(record, self._context)) and self._accept([edit]):
             self._nouns.add(noun)
+
+    def _is_wanted(self, record: Pronoun | One) -> bool:
+        is_sure = record.confidence >= self._options.min_confidence
+        return is_sure and not self._must_stay_quoted(record.token)
+
+    def _must_stay_quoted(self, token: Token) -> bool:
+        return not self._options.quotes and self._context.quotation(token) != NARRATION
+
+    def _breaks_binding(self, record: Pronoun) -> bool:
+        """Whether its clause has the referent already, as a noun or as a surer pronoun."""
+        own = {self._entity(span) for span in referents_of(record)}
+        for word in fellow_arguments(record.token):
+            other = record_of(word)
+            if not isinstance(other, Pronoun):
+                if len(own) == 1 and own <= self._entities_headed_by(word):
+                    return True
+            elif word.lower_ not in lexicon.REFLEXIVES:
+                is_surer = (other.confidence, -word.i) > (record.confidence, -record.token.i)
+                if is_surer and own == set(map(self._entity, referents_of(other))):
+                    return True
+        return False
+
+    def _entities_headed_by(self, noun: Token) -> set[Entity]:
+        phrase = self._doc[noun.left_edge.i : min(noun.right_edge.i + 1, noun.i + _LONGEST_PHRASE)]
+        return {
+            chain
+            for start, end, chain in self._context.mentions(phrase)
+            if (span := self._doc.char_span(start, end)) is not None and span.root.i == noun.i
+        }
 
     def _is_clear(self, record: Pronoun) -> bool:
         """Whether the passage names the referent: earlier or, for a cataphor, just after."""
@@ -111,11 +151,11 @@ class _Rewriter:
         )
 
     def _wording(self, place: Token) -> Wording:
-        return Wording(place, self._context, self._preferred)
+        return Wording(place, self._context, self._preferred, self._options.min_confidence)
 
     def _preferred(self, referent: Span) -> Span:
         chain = self._context.chain(referent)
-        if not self._names or chain is None or chain in self._named:
+        if not self._options.names or chain is None or chain in self._named:
             return referent
         return self._context.main(self._doc, chain) or referent
 
@@ -141,8 +181,11 @@ class _Rewriter:
         characters = [i for edit in inside for i in range(edit.start_char, edit.end_char)]
         if edits[0] not in inside or not self._edited.isdisjoint(characters):
             return False
+        written = list(filter(None, map(self._context.markup.in_source, inside)))
+        if len(written) < len(inside):
+            return False
         self._edited.update(characters)
-        self._edits += inside
+        self._edits += written
         return True
 
 

@@ -49,8 +49,13 @@ class Wording:
     """Phrases for one place in the text. `prefer` may pick another mention of an entity."""
 
     def __init__(
-        self, place: Token, context: RewritingContext, prefer: Callable[[Span], Span]
+        self,
+        place: Token,
+        context: RewritingContext,
+        prefer: Callable[[Span], Span],
+        min_confidence: float,
     ) -> None:
+        self._min_confidence = min_confidence
         self._place, self._context, self._prefer = place, context, prefer
 
     def of_pronoun(self, record: Pronoun, depth: int = 0) -> Phrase | None:
@@ -76,7 +81,8 @@ class Wording:
             span = span[:-1]
         if not can_be_copied(span) or span.start <= self._place.i < span.end:
             return None
-        if (inner := self._inner_edits(span, depth)) is None:
+        code, inner = self._context.markup.copying_edits(span), self._inner_edits(span, depth)
+        if code is None or inner is None:
             return None
         edits, sources = inner
         heads = conjuncts(span)
@@ -87,7 +93,7 @@ class Wording:
             if (spelling := plain_spelling(token, self._context)) != token.text
             and (token.i == span.start or token.is_upper)
         ]
-        edits = _without_overlaps(articles + edits + spellings)
+        edits = _without_overlaps(articles + code + edits + spellings)
         text = " ".join(apply_replacements(span.text, span.start_char, edits).split())
         if text.count(" ") >= _MOST_WORDS:
             return None
@@ -118,7 +124,7 @@ class Wording:
                 length, article = found
                 article = "" if head.ent_type_ == "PERSON" and length else article  # "a Mr Hale"
                 edits.append(Replacement(first.idx, first.idx + length, article, 1.0))
-        if not edits and _lacks_article(span, heads[0], person):
+        if not edits and _lacks_article(span, heads[0], person, self._context):
             edits.append(Replacement(span.start_char, span.start_char, "the ", 1.0))
         return edits
 
@@ -133,6 +139,8 @@ class Wording:
         sources: list[Span] = []
         for token in span:
             record = record_of(token)
+            if record is not None and record.confidence < self._min_confidence:
+                record = None
             if isinstance(record, One) and (edit := one_edit(record, self._context)):
                 edits.append(edit)
             group = _person(token)
@@ -195,15 +203,23 @@ def _has_determiner(span: Span) -> bool:
     return first in lexicon.PHRASE_OPENERS or any(t.dep_ in ("det", "poss") for t in span)
 
 
-def _lacks_article(span: Span, head: Token, person: bool) -> bool:
+def _lacks_article(span: Span, head: Token, person: bool, context: RewritingContext) -> bool:
     """Headlines leave it out, and "the king and queen" share one."""
     of = head.head
     if of.lower_ == "of" and of.head.lower_ in lexicon.AMOUNTS:  # "hundreds of people"
         return head.tag_ == "NNS" and not _has_determiner(span)
     if head.tag_ != "NN" or is_proper(head) or _has_determiner(span):
         return False
+    if person and not _is_common_noun(head, context):  # chat writes names in lower case
+        return False
     shared = head.dep_ == "conj" and child(head.head, "det", "poss") is not None
     return shared or (person and not any(token.is_title for token in span[1:]) and head.is_lower)
+
+
+def _is_common_noun(head: Token, context: RewritingContext) -> bool:
+    return head.lower_ not in words.USED_AS_NAMES and (
+        head.lower_ in words.PERSON_NOUNS or head.lower_ in context.common_nouns
+    )
 
 
 def _without_overlaps(edits: list[Replacement]) -> list[Replacement]:

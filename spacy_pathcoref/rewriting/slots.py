@@ -5,6 +5,7 @@ from spacy.tokens import Token
 from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from .capitals import opens_sentence
+from .lookalikes import is_lookalike
 from .neighbours import after, before, child, following, is_hyphenated, lower, tag, touches
 from .verbs import clitic_of
 
@@ -57,6 +58,7 @@ def needs_pronoun(pronoun: Token) -> bool:
     """Whether no noun phrase could take its place, whatever it stands for."""
     return (
         pronoun.lower_ in lexicon.REFLEXIVES
+        or is_lookalike(pronoun)
         or _is_part_of_word(pronoun)
         or _is_part_of_title(pronoun)
         or _is_alternative(pronoun)

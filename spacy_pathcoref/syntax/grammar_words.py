@@ -1,7 +1,7 @@
 """The English words that resolved text must know to stay grammatical, in lower case."""
 
+from ..word_sets import word_set
 from . import lexicon
-from .lexicon import word_set
 
 
 def _phrases(text: str) -> list[str]:
@@ -19,6 +19,20 @@ HONORIFICS = word_set(
 # "On her own" and "a room of her own" have no form with a noun.
 BEFORE_IDIOMATIC_OWN = word_set("on of into hold holds held holding")
 PERCEPTION_VERBS = word_set("see hear watch find leave keep catch notice feel send")
+# These follow "it's" and "they're", and hardly ever "its" or "their".
+AFTER_CONTRACTION = word_set("not been got gonna too so like just also still ok okay")
+CLAUSE_TAKERS = word_set("say think hope guess reckon suppose swear bet insist wish")
+# Only a word that is known to be no name gets an article, and "the mum" would be another person.
+USED_AS_NAMES = word_set("mum mom dad daddy mama mamma papa grandma grandpa granny auntie guy")
+PERSON_NOUNS = (
+    lexicon.MALE_NOUNS
+    | lexicon.FEMALE_NOUNS
+    | lexicon.NEUTRAL_TITLES
+    | word_set(
+        "patient customer client user caller tenant landlord driver suspect victim witness student "
+        "teacher child baby teenager employee manager owner author defendant plaintiff applicant"
+    )
+)
 
 # No definite phrase says the same as one that begins with one of these.
 NON_REFERRING = lexicon.BINDERS | word_set(
@@ -54,6 +68,13 @@ SINGULARS_IN_S = word_set(
 PLURALS_ONLY = word_set(
     "trousers pants jeans shorts scissors clothes police cattle spectacles goods pyjamas pajamas"
 )
+# Most nouns in -o take a plain -s, and so do those whose -ch is a k.
+PLURALS_IN_OES = word_set(
+    "buffalo cargo domino echo embargo hero mango mosquito motto potato superhero tomato tornado "
+    "torpedo veto volcano"
+)
+HARD_CH = tuple(word_set("narch riarch garch rarch epoch tech loch eunuch stomach tych czech mech"))
+LATIN_SINGULARS = {f"{noun[:-2]}ices": noun for noun in ("index", "vertex", "matrix", "appendix")}
 # In "the steel bridge and the wooden one", the material is what differs.
 MATERIALS = word_set(
     "steel iron wood wooden stone brick glass plastic paper metal gold golden silver copper brass "

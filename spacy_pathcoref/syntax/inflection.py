@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from os.path import commonprefix
 from typing import Any
 
 from . import grammar_words as words
@@ -74,4 +75,21 @@ def change_number(noun: str, *, plural: bool) -> str | None:
         return noun + "s" if plural else None
     if noun[:-1].isupper() and noun.endswith("s"):
         return noun[:-1]
-    return (_engine().plural_noun(noun) if plural else _engine().singular_noun(noun)) or None
+    small = noun.lower()  # inflect takes a capital for a surname: "Companys"
+    changed = _plural(small) if plural else _singular(small)
+    if not changed:
+        return None
+    shared = len(commonprefix([small, changed]))
+    return noun[:shared] + changed[shared:]
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("o"):
+        return noun + ("es" if noun in words.PLURALS_IN_OES else "s")
+    if noun in lexicon.GROUP_OF or noun.endswith(words.HARD_CH):  # to inflect, "mine" is a pronoun
+        return noun + "s"
+    return _engine().plural_noun(noun)
+
+
+def _singular(noun: str) -> str | None:
+    return words.LATIN_SINGULARS.get(noun) or _engine().singular_noun(noun) or None

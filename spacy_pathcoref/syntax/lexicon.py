@@ -1,9 +1,6 @@
 """Closed classes of English words, in lower case."""
 
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from ..word_sets import word_set
 
 # The seven groups of Bergsma & Lin. The first four are also the gender/number classes.
 MASC, FEM, NEUT, PLUR, SPEAKER, ADDRESSEE, SPEAKERS = range(7)

@@ -1,5 +1,6 @@
 """The noun phrases and pronouns of a batch, with their boundaries."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,11 @@ from .tokens import Tokens, follow, running_count
 PRONOUN, NAME, COMMON, COORDINATION, QUANTIFIER = range(5)
 _LONGEST_NAME = 12
 _LONGEST_PHRASE = 40
+# "4.2 Supplier" and "(b) Tenant", but neither "4.2 Million" nor "1.5 GB".
+_LIST_NUMBER = re.compile(
+    r"(?:\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\))"
+    r"(?:\([a-z]\))?[ \t]+(?!(?:[MB]|Tr)illion)(?=[A-Z][a-z ]|(?<=\) )\w)"
+)
 
 
 class Mentions:
@@ -171,6 +177,7 @@ def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     # The parser glues headings, speakers' labels and clauses onto a phrase.
     opens = tokens.word_in({":", ";", "--", "—"})[tokens.previous] | (tokens.newlines_before > 1)
     opens |= tokens.starts_sentence & ~tokens.inside_entity
+    opens[_after_list_numbers(tokens)] = True
     start = np.maximum(start, np.maximum.accumulate(np.where(opens, index, 0)))
     start = np.where(index - start > _LONGEST_PHRASE, index, np.minimum(start, index))
     start = _skip_loose_punctuation(tokens, start)
@@ -194,6 +201,14 @@ def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     tail = follow(np.where(of_object < 0, index, of_object))
     tail = np.where(tail - index > _LONGEST_PHRASE, index, tail)
     return start, name_end, np.maximum(name_end, name_end[tail])
+
+
+def _after_list_numbers(tokens: Tokens) -> np.ndarray:
+    after_stop = tokens.tag_in(". :")[tokens.previous]
+    opens_line = tokens.starts_doc | (tokens.newlines_before > 1 - after_stop)
+    starts = tokens.char_start[opens_line & ~tokens.capitalised].tolist()
+    ends = [match.end() for start in starts if (match := _LIST_NUMBER.match(tokens.text, start))]
+    return tokens.char_start.searchsorted(ends)
 
 
 def _skip_loose_punctuation(tokens: Tokens, start: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import re
 
-from spacy.attrs import DEP, ENT_TYPE, ORTH
+from spacy.attrs import DEP, ENT_TYPE, ORTH, TAG
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
@@ -19,6 +19,7 @@ _UNIVERSAL = frozenset(
         ),
     )
 )
+_FILLER = get_string_id("_SP")
 _POSSESSOR = re.compile(r"\w['’]s \w")
 
 UNIVERSAL_LABELS = (
@@ -35,10 +36,10 @@ MERGED_PHRASES = (
 
 def misfits(doc: Doc) -> list[str]:
     """What is wrong with the parse, as messages for the user."""
-    deps, words, entities = doc.to_array([DEP, ORTH, ENT_TYPE]).T
+    deps, words, entities, tags = doc.to_array([DEP, ORTH, ENT_TYPE, TAG]).T
     found = [] if _UNIVERSAL.isdisjoint(deps.tolist()) else [UNIVERSAL_LABELS]
     # A merged entity, such as "the United States", does no harm.
-    strings, plain = doc.vocab.strings, words[entities == 0].tolist()
+    strings, plain = doc.vocab.strings, words[(entities == 0) & (tags != _FILLER)].tolist()
     forms = (strings[word] for word in set[int](plain))
     if any(_is_phrase(form) for form in forms if " " in form):
         found.append(MERGED_PHRASES)
@@ -46,6 +47,8 @@ def misfits(doc: Doc) -> list[str]:
 
 
 def _is_phrase(form: str) -> bool:
-    """Other tokens with spaces are white space, or terms that a user keeps whole on purpose."""
+    """Other tokens with spaces are markup, or terms that a user keeps whole on purpose."""
+    if not form[0].isalnum():
+        return False
     opener = form.partition(" ")[0].lower()
     return opener in lexicon.PHRASE_OPENERS or bool(_POSSESSOR.search(form))

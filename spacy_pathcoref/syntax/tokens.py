@@ -7,6 +7,8 @@ import numpy as np
 from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, LEMMA, ORTH, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
+from ..layout.prose import prose_doc
+from ..layout.stored import layout_of
 from . import labels, lexicon
 from .hashing import hash_words
 from .labels import DEPS, ENTITIES, TAGS
@@ -51,11 +53,14 @@ class Tokens:
     """The tokens of several Docs, end to end, without those that are white space.
 
     Each array has one more row, a blank token, so that the index -1 means "none" and needs no
-    test. A root's head is -1.
+    test. A root's head is -1. Of a Doc with a layout there is only the prose, and character
+    offsets count in that: `at` and `records.storage` lead from and to the source's.
     """
 
     def __init__(self, docs: Sequence[Doc]) -> None:
         self.docs = docs
+        self._layouts = list(map(layout_of, docs))
+        docs = list(map(prose_doc, docs, self._layouts))
         blank = np.zeros((1, len(_COLUMNS)), dtype=np.uint64)
         columns = np.concatenate([*(doc.to_array(_COLUMNS) for doc in docs), blank]).T
         sizes = np.array([*map(len, docs), 1])
@@ -96,6 +101,8 @@ class Tokens:
 
     def at(self, doc: int, char: np.ndarray | int) -> np.ndarray:
         """The token at or before a character of one of the Docs."""
+        if (layout := self._layouts[doc]) is not None:
+            char = np.vectorize(layout.in_prose, otypes=[np.int64])(char)
         return self.char_start.searchsorted(self.doc_offsets[doc] + char, side="right") - 1
 
     def forget_entities(self, docs: np.ndarray) -> None:
@@ -141,7 +148,7 @@ class Tokens:
 
     @cached_property
     def text(self) -> str:
-        """The Docs' texts end to end; `char_start` and `char_end` point into it."""
+        """The Docs' prose end to end; `char_start` and `char_end` point into it."""
         form, space_after = self._pieces
         pieces = np.empty((len(form), 2), dtype=object)
         pieces[:, 0] = np.array(self._forms, dtype=object)[form]

@@ -1,0 +1,73 @@
+"""A Layout as plain data on a Doc's tokens. docs/formats.md describes it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from weakref import WeakKeyDictionary
+
+from spacy.attrs import IDX
+from spacy.tokens import Doc
+
+from .. import doc_data
+from ..doc_data import LAYOUT, Entry
+from .result import Block, Layout, Mark
+
+_layouts: "WeakKeyDictionary[Doc, tuple[object, Layout | None]]" = WeakKeyDictionary()
+
+
+def store_layout(doc: Doc, layout: Layout) -> None:
+    """On a Doc that has no results yet."""
+    starts = doc.to_array(IDX).tolist()
+    parts: dict[int, Entry] = defaultdict(dict)
+
+    def add(name: str, start: int, *fields: object) -> None:
+        token = starts[bisect_right(starts, start) - 1]
+        parts[token].setdefault(name, []).append([start - token, *fields])
+
+    for start, end, kind, reading in layout.marks:
+        # A space that only parts a dash from a word has done its work once there are tokens.
+        if start < end or kind != "spelling":
+            add("marks", start, layout.source[start:end], kind, reading)
+    for block in layout.blocks:
+        add("blocks", block.start, block.end - block.start, block.kind, block.syntax)
+    for offset, part in parts.items():
+        doc_data.user_data(doc)[doc_data.key_at(offset)] = {"v": doc_data.VERSION, LAYOUT: part}
+
+
+def layout_of(doc: Doc) -> Layout | None:
+    """None for a Doc that no layout stage has seen, as from `nlp(text)`."""
+    if not doc.user_data:
+        return None
+    state, cached = doc_data.state_of(doc), _layouts.get(doc)
+    if cached is None or cached[0] != state:
+        try:
+            cached = _layouts[doc] = state, _read(doc)
+        except (AttributeError, KeyError, TypeError) as error:
+            raise doc_data.damage_error() from error
+    return cached[1]
+
+
+def _read(doc: Doc) -> Layout | None:
+    entries = [
+        pair for pair in doc_data.entries_of(doc) if type(pair[1]) is dict and LAYOUT in pair[1]
+    ]
+    if not entries:
+        return None
+    doc_data.check_version(max(entry["v"] for _, entry in entries))
+    source, blocks = doc.text, []
+    marks: list[Mark] = []
+    for offset, entry in sorted(entries, key=lambda pair: pair[0]):
+        for distance, text, kind, reading in _rows(entry, "marks"):
+            # A slice keeps the entries of the tokens outside it, so the text must still be there.
+            start = offset + distance
+            if start >= (marks[-1].end if marks else 0) and source.startswith(text, start):
+                marks.append(Mark(start, start + len(text), kind, reading))
+        for distance, length, kind, syntax in _rows(entry, "blocks"):
+            blocks.append(Block(offset + distance, offset + distance + length, kind, syntax))
+    return Layout(source, marks, blocks)
+
+
+def _rows(entry: Entry, name: str) -> list[list]:
+    rows = entry[LAYOUT].get(name, ())
+    if any(len(row) != len(Mark._fields) for row in rows):
+        raise doc_data.damage_error()
+    return rows

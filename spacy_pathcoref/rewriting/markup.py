@@ -1,0 +1,135 @@
+"""Carries an edit of the prose over to its source, or refuses one that could damage that."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+from html import escape
+
+from spacy.tokens import Span
+
+from ..layout.result import Block, Layout, Mark
+from ..layout.unformatted import ProtectedRegions
+from .edits import Replacement
+
+# Code travels in a phrase as its offset between two surrogates, which no Doc can hold. So no
+# change of case or spacing touches it.
+_CARRIED_CODE = re.compile("\ud800(\\d+)\ud801")
+_LOOSE_MARKUP = re.compile(r"[*<>`]|~~|\]\(|(?<!\w)_|_(?!\w)")
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])")
+_CODE_ELEMENT = re.compile(r"""<(\w+)(?:[^>"']|"[^"]*"|'[^']*')*>(.*)</[^>]*>""", re.DOTALL)
+_TAG = re.compile(r"""<(?:[^>"']|"[^"]*"|'[^']*')*>""")
+_SIGILS = tuple("\\&<@$#%=")  # a word after one of these is a name in some notation
+_REACH = 200  # characters
+
+
+class Markup:
+    """Of one Doc. Offsets count in the prose unless a name says otherwise."""
+
+    def __init__(self, prose: str, layout: Layout | None) -> None:
+        self._prose, self._layout = prose, layout or Layout(prose, [], [])
+
+    @cached_property
+    def _regions(self) -> ProtectedRegions:
+        return ProtectedRegions(self._prose)
+
+    @cached_property
+    def _references(self) -> dict[int, str]:
+        """The characters that the source only writes as references: its encoding may lack them."""
+        written, source = set(self._layout.source), self._layout.source
+        return {
+            ord(character): source[mark.start : mark.end]
+            if mark.reading == character and source[mark.end - 1] == ";"
+            else f"&#{ord(character)};"
+            for mark in self._layout.marks
+            for character in mark.reading
+            if not character.isascii() and character not in written
+        }
+
+    def _marks(self, start: int, end: int) -> list[Mark]:
+        return list(self._layout.marks_in(*self._layout.source_range(start, end)))
+
+    def copying_edits(self, span: Span) -> list[Replacement] | None:
+        """What keeps the phrase's code whole. None if it has markup that cannot be copied."""
+        start, end = span.start_char, span.end_char
+        marks, regions = self._marks(start, end), self._regions.overlapping(start, end)
+        if any(mark.kind == "address" for mark in marks):
+            return None
+        if not all(r.is_inline_code and start <= r.start and r.end <= end for r in regions):
+            return None
+        edges = [start, *(edge for r in regions for edge in (r.start, r.end)), end]
+        outside_code = (self._prose[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        if self._syntax_at(start) == "text" and any(map(_LOOSE_MARKUP.search, outside_code)):
+            return None
+        return [
+            *(Replacement(r.start, r.end, self._prose[r.start : r.end], 1.0) for r in regions),
+            *(
+                Replacement(*self._layout.prose_range(m.start, m.end), f"\ud800{m.start}\ud801", 1)
+                for m in marks
+                if m.kind == "code"
+            ),
+        ]
+
+    def _syntax_at(self, offset: int) -> str:
+        block = self._layout.block_at(self._layout.source_range(offset, offset + 1)[0])
+        return block.syntax if block else "text"
+
+    def in_source(self, edit: Replacement) -> Replacement | None:
+        start, end = edit.start_char, edit.end_char
+        if self._regions.overlapping(start, end) or self._prose.endswith(_SIGILS, 0, start):
+            return None
+        if any(mark.kind != "spelling" for mark in self._marks(start, end)):
+            return None
+        source_start, source_end = self._layout.source_range(start, end)
+        block = self._layout.block_at(source_start)
+        if block is None or block.syntax == "text":
+            # A slice may have lost its block, and with it the way to escape.
+            special = "\ud800" in edit.text or re.search(r"[\\*_\[\]<|~&]", edit.text)
+            if special and block is None and self._layout.marks:
+                return None
+            text: str | None = edit.text
+        elif block.syntax == "markdown" and self._would_change_markdown(edit, block):
+            return None
+        else:
+            text = self._written(edit.text, block)
+        if text is None or "\ud800" in text:
+            return None
+        return replace(edit, start_char=source_start, end_char=source_end, text=text)
+
+    def _would_change_markdown(self, edit: Replacement, block: Block) -> bool:
+        start, end, prose = edit.start_char, edit.end_char, self._prose
+        block_start, block_end = self._layout.prose_range(block.start, block.end)
+        before = prose[max(start - _REACH, block_start) : start]
+        return (
+            block.kind == "heading"  # links find it by its words
+            or before.rfind("[") > before.rfind("]")  # it may become a link's label
+            or (edit.text.isdigit() and prose.startswith((".", ")"), end))  # a list's number
+            or ("\ud800" in edit.text and prose.find("`", block_start, block_end) >= 0)
+        )
+
+    def _written(self, text: str, block: Block) -> str | None:
+        parts = []
+        for number, part in enumerate(_CARRIED_CODE.split(text)):
+            if number % 2 == 0:
+                parts.append(self._escaped(part, block))
+            elif (code := self._code(int(part), block)) is not None:
+                parts.append(code)
+            else:
+                return None
+        return "".join(parts)
+
+    def _escaped(self, words: str, block: Block) -> str:
+        if block.syntax == "html":
+            return escape(words, quote=False).translate(self._references)
+        return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", words).translate(self._references)
+
+    def _code(self, source_start: int, block: Block) -> str | None:
+        (mark,) = self._layout.marks_in(source_start, source_start + 1)
+        code, home = self._layout.source[mark.start : mark.end], self._layout.block_at(mark.start)
+        if home is None or home.syntax != block.syntax:
+            return None
+        # A table reads a bar in its own way, and a quotation's next line opens with its mark.
+        if block.syntax == "markdown" and re.search(r"\||[\r\n]\s*>", code):
+            return None
+        if element := _CODE_ELEMENT.fullmatch(code):  # without its ids, links and styles
+            code = f"<{element[1]}>{_TAG.sub('', element[2])}</{element[1]}>"
+        return re.sub(r"(?:\r\n?|\n)\s*", " ", code)
