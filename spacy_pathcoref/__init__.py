@@ -8,12 +8,13 @@ from .extensions.coref import Coref
 from .extensions.registration import register_extensions as _register_extensions
 from .extensions.rendering import render
 from .records.views import Candidate, Chain, One, Pronoun
-from .rewriting import Replacement
+from .rewriting import Chunk, Replacement
 from .tables.lookup import PathEntry, Tables, load_tables
 
 __all__ = [
     "Candidate",
     "Chain",
+    "Chunk",
     "Coref",
     "One",
     "PathEntry",

@@ -28,7 +28,7 @@ LAYERS = [
     "extensions",
     "components",
     "__init__",
-    "files",
+    "files integrations",
     "corpora",
     "bootstrap",
     "training",

@@ -21,6 +21,9 @@ def stitch(vocab: Vocab, layout: Layout, origins: np.ndarray, parses: Sequence[P
     bounds = np.concatenate([p.bounds + offset for p, offset in zip(parses, offsets, strict=True)])
     starts, ends = origins[bounds[:, 0]], origins[bounds[:, 1] - 1] + 1
     in_source = list(map(layout.source_range, starts.tolist(), ends.tolist()))
+    if layout.has_markup:  # white space that stands for markup is left to become a filler
+        blank = (layout.prose[a:b].isspace() for a, b in zip(starts, ends, strict=True))
+        in_source = [(0, 0) if skip else pair for pair, skip in zip(in_source, blank, strict=True)]
     values = np.concatenate([parse.values for parse in parses])
     doc = annotated_doc(vocab, layout.source, in_source, values)
     store_layout(doc, layout)

@@ -1,5 +1,7 @@
 """What `Doc._.coref` returns."""
 
+from collections.abc import Iterable
+from operator import index as as_integer
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,7 +13,16 @@ from ..errors import PathcorefError
 from ..records.collector import collector_paused
 from ..records.storage import Index, index_of
 from ..records.views import One, Pronoun, Records
-from ..rewriting import MIN_CONFIDENCE, Options, Replacement, apply_replacements, find_replacements
+from ..rewriting import (
+    CHUNK_CONFIDENCE,
+    MIN_CONFIDENCE,
+    Chunk,
+    Options,
+    Replacement,
+    apply_replacements,
+    find_replacements,
+    make_chunk,
+)
 
 _english_copies: "WeakKeyDictionary[Index, Doc]" = WeakKeyDictionary()
 
@@ -69,6 +80,46 @@ class Coref(Records):
         if span is None:
             return apply_replacements(self.doc.text, 0, edits)
         return apply_replacements(span.text, span.start_char, edits)
+
+    @collector_paused()
+    def chunks(
+        self,
+        passages: Iterable[Span | tuple[int, int]],
+        *,
+        minimal: bool = True,
+        names: bool = True,
+        min_confidence: float = CHUNK_CONFIDENCE,
+        quotes: bool = False,
+    ) -> list[Chunk]:
+        """A Chunk for each Span or pair of character offsets, which may cut anywhere and overlap.
+
+        The options are those of `resolved_text`, with defaults that suit a search index.
+        """
+        options = Options(
+            minimal=minimal, names=names, min_confidence=min_confidence, quotes=quotes
+        )
+        if not isinstance(passages, Iterable):
+            raise PathcorefError(f"passages is {passages!r}. Pass a list, such as [(0, 400)].")
+        doc = _in_english(self.doc)
+        return [make_chunk(doc, *self._offsets(passage), options) for passage in passages]
+
+    def _offsets(self, passage: Span | tuple[int, int]) -> tuple[int, int]:
+        if isinstance(passage, Span):
+            return self._passage(passage).start_char, passage.end_char
+        try:
+            start, end = map(as_integer, passage)
+        except (TypeError, ValueError):
+            raise PathcorefError(
+                f"A passage is {passage!r:.60}. Pass a list of Spans or of pairs of character "
+                "offsets, such as doc.sents or [(0, 400)]."
+            ) from None
+        length = self.doc[:].end_char + len(self.doc[-1].whitespace_) if len(self.doc) else 0
+        if not (0 <= start <= end and start <= length):
+            raise PathcorefError(
+                f"The passage ({start}, {end}) is not in the text, which has {length} characters. "
+                "Give a start inside it, and an end that is not before the start."
+            )
+        return start, min(end, length)  # as in a slice
 
     def _passage(self, span: Span | None) -> Span:
         if span is not None and not (isinstance(span, Span) and span.doc is self.doc):

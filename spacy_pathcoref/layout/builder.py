@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from .code import CodeNames
 from .result import Block, BlockKind, Layout, Mark, MarkKind, Syntax
 
 BLOCK_BREAK = "\n\n"
 
 _WORDS_OR_SPACE = re.compile(r"(\S+(?: \S+)*)|\s+")
-_LONGEST_NAME = 24
 
 
 class Fragment:
@@ -27,17 +27,12 @@ class Fragment:
         return self._origins[piece] + offset - self._starts[piece]
 
 
-def name_for(code: str) -> str:
-    """One word that the parser takes for a singular thing, and is the same for the same code."""
-    words = re.findall(r"[A-Za-z][A-Za-z0-9]*", code[: 4 * _LONGEST_NAME])
-    return "".join(word.capitalize() for word in words or ["code"])[:_LONGEST_NAME] + "Kit"
-
-
 class LayoutBuilder:
     def __init__(self, source: str) -> None:
         self._source = source
         self._marks: list[Mark] = []
         self._blocks: list[Block] = []
+        self._names = CodeNames()
         self._position = 0  # the end of the last prose
         self._gap = ""  # how the prose reads what has come since
         self._opening: tuple[BlockKind, Syntax] | None = ("paragraph", "text")
@@ -55,6 +50,9 @@ class LayoutBuilder:
                 self.add_reading(fragment, *match.span(), "spelling", match[1])
             else:
                 self.add_space(breaks_line="\n" in match[0] or "\r" in match[0])
+
+    def add_code(self, fragment: Fragment, start: int, end: int, kind: MarkKind = "code") -> None:
+        self.add_reading(fragment, start, end, kind, self._names.name_for(fragment.text[start:end]))
 
     def add_reading(
         self, fragment: Fragment, start: int, end: int, kind: MarkKind, reading: str

@@ -5,7 +5,7 @@ from html import unescape
 from html.parser import HTMLParser
 
 from ..word_sets import word_set
-from .builder import Fragment, LayoutBuilder, name_for
+from .builder import Fragment, LayoutBuilder
 from .result import BlockKind, Layout
 
 CODE_TAGS = frozenset({"code", "kbd", "samp", "tt", "var"})
@@ -54,7 +54,6 @@ class _Reader(HTMLParser):
         # The outermost element that holds no prose, and how many of its name are open.
         self._skipped, self._depth = "", 0
         self._code_start: int | None = None
-        self._code: list[str] = []
 
     def _offset(self) -> int:
         line, column = self.getpos()
@@ -71,7 +70,7 @@ class _Reader(HTMLParser):
         if tag not in _VOID_TAGS and (
             is_code or tag in HIDDEN_TAGS or _HIDDEN_CLASSES.intersection(classes)
         ):
-            self._skipped, self._depth, self._code = tag, 1, []
+            self._skipped, self._depth = tag, 1
             self._code_start = self._offset() if is_code else None
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -85,8 +84,7 @@ class _Reader(HTMLParser):
         self._depth -= tag == self._skipped
         if not self._depth and self._code_start is not None:
             end = self._fragment.text.index(">", self._offset()) + 1
-            name = name_for("".join(self._code))
-            self._builder.add_reading(self._fragment, self._code_start, end, "code", name)
+            self._builder.add_code(self._fragment, self._code_start, end)
 
     def _pass_tag(self, tag: str, kind: BlockKind) -> None:
         if tag == "br":
@@ -97,7 +95,6 @@ class _Reader(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._depth:
-            self._code.append(data)
             return
         builder, fragment, start = self._builder, self._fragment, self._offset()
         end = start + len(data)

@@ -12,9 +12,8 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from .builder import Fragment, LayoutBuilder, name_for
+from .builder import Fragment, LayoutBuilder
 from .html import CODE_TAGS, HIDDEN_TAGS
-from .result import MarkKind
 
 _Rule = Callable[[StateInline, bool], bool]
 _RULES: dict[str, _Rule] = {
@@ -104,23 +103,17 @@ def add_inline(builder: LayoutBuilder, fragment: Fragment, references: dict[str,
         if start < position or (token.type == "text" and token.content):  # an unpaired delimiter
             continue
         add_words(start)
-        if reading := _reading(token, text[start:end]):
-            builder.add_reading(fragment, start, end, *reading)
+        if token.type in ("code_inline", "code_element"):
+            builder.add_code(fragment, start, end)
+        elif token.markup == "autolink":
+            builder.add_code(fragment, start, end, "address")
+        elif token.type == "text_special":
+            builder.add_reading(fragment, start, end, "spelling", token.content)
         elif token.type == "hardbreak" or text[start:end].lower().startswith("<br"):
             builder.add_space(breaks_line=True)
         position = end
         in_label = token.type == "label_open" or (in_label and token.type != "link_close")
     add_words(len(text))
-
-
-def _reading(token: Token, written: str) -> tuple[MarkKind, str] | None:
-    if token.type == "code_inline":
-        return "code", name_for(token.content)
-    if token.type == "code_element":
-        return "code", name_for(written[written.index(">") : written.rindex("<")])
-    if token.markup == "autolink":
-        return "address", name_for(written)
-    return ("spelling", token.content) if token.type == "text_special" else None
 
 
 def _with_whole_elements(consumed: list[_Consumed], length: int) -> Iterator[_Consumed]:

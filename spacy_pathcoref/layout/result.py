@@ -47,6 +47,10 @@ class Layout:
             self._prose_ends.append(self._prose_starts[-1] + len(mark.reading))
         self.prose = "".join([*parts, source[self._ends[-1] :]])
 
+    @property
+    def has_markup(self) -> bool:
+        return any(mark.kind == "markup" for mark in self.marks)
+
     def in_prose(self, offset: int) -> int:
         last = max(bisect_left(self._starts, offset) - 1, 0)
         return self._prose_ends[last] + max(offset - self._ends[last], 0)

@@ -1,7 +1,17 @@
 """Resolved text: the edits that put referents in the place of anaphors."""
 
+from .chunks import Chunk, make_chunk
 from .edits import Replacement, apply_replacements
-from .options import MIN_CONFIDENCE, Options
+from .options import CHUNK_CONFIDENCE, MIN_CONFIDENCE, Options
 from .passage import find_replacements
 
-__all__ = ["MIN_CONFIDENCE", "Options", "Replacement", "apply_replacements", "find_replacements"]
+__all__ = [
+    "CHUNK_CONFIDENCE",
+    "MIN_CONFIDENCE",
+    "Chunk",
+    "Options",
+    "Replacement",
+    "apply_replacements",
+    "find_replacements",
+    "make_chunk",
+]

@@ -26,7 +26,7 @@ class RewritingContext:
         prose = prose_with_records(doc)
         self._prose = None if prose is doc else prose
         index = index_of(prose)
-        self.text = index.text
+        self.source, self.text = doc.text, prose.text
         self.markup = Markup(self.text, self._layout)
         self._starts, self._ends = prose.to_array(["IDX", "LENGTH"]).cumsum(axis=1).T.tolist()
         self._chains, self._chain_ids, self._bounds = index.chains, index.chain_ids, index.bounds

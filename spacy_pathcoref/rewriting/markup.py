@@ -7,17 +7,16 @@ from html import escape
 
 from spacy.tokens import Span
 
+from ..layout.code import code_copy, code_text
 from ..layout.result import Block, Layout, Mark
 from ..layout.unformatted import ProtectedRegions
-from .edits import Replacement
+from .edits import Replacement, apply_replacements
 
 # Code travels in a phrase as its offset between two surrogates, which no Doc can hold. So no
 # change of case or spacing touches it.
 _CARRIED_CODE = re.compile("\ud800(\\d+)\ud801")
 _LOOSE_MARKUP = re.compile(r"[*<>`]|~~|\]\(|(?<!\w)_|_(?!\w)")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])")
-_CODE_ELEMENT = re.compile(r"""<(\w+)(?:[^>"']|"[^"]*"|'[^']*')*>(.*)</[^>]*>""", re.DOTALL)
-_TAG = re.compile(r"""<(?:[^>"']|"[^"]*"|'[^']*')*>""")
 _SIGILS = tuple("\\&<@$#%=")  # a word after one of these is a name in some notation
 _REACH = 200  # characters
 
@@ -47,6 +46,21 @@ class Markup:
 
     def _marks(self, start: int, end: int) -> list[Mark]:
         return list(self._layout.marks_in(*self._layout.source_range(start, end)))
+
+    def has_code(self, start: int, end: int) -> bool:
+        return any(mark.kind in ("code", "address") for mark in self._marks(start, end))
+
+    def plain_words(self, start: int, end: int) -> str:
+        """As a reader sees them: on one line, and any code without its delimiters."""
+        layout = self._layout
+        edits = [
+            Replacement(
+                *layout.prose_range(m.start, m.end), code_text(layout.source[m.start : m.end]), 1
+            )
+            for m in self._marks(start, end)
+            if m.kind in ("code", "address")
+        ]
+        return " ".join(apply_replacements(self._prose[start:end], start, edits).split())
 
     def copying_edits(self, span: Span) -> list[Replacement] | None:
         """What keeps the phrase's code whole. None if it has markup that cannot be copied."""
@@ -130,6 +144,4 @@ class Markup:
         # A table reads a bar in its own way, and a quotation's next line opens with its mark.
         if block.syntax == "markdown" and re.search(r"\||[\r\n]\s*>", code):
             return None
-        if element := _CODE_ELEMENT.fullmatch(code):  # without its ids, links and styles
-            code = f"<{element[1]}>{_TAG.sub('', element[2])}</{element[1]}>"
-        return re.sub(r"(?:\r\n?|\n)\s*", " ", code)
+        return code_copy(code)

@@ -7,6 +7,8 @@ from ..errors import PathcorefError
 
 # Under this a replacement is more often false than true.
 MIN_CONFIDENCE = 0.5
+# An index is not proofread. docs/search.md has the measurements.
+CHUNK_CONFIDENCE = 0.8
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,34 @@
+"""The Debian 12 packages whose manuals we measure on. Needs apt-get and dpkg-deb."""
+
+import subprocess
+from pathlib import Path
+
+# Each package's version, and the folder of its pages under usr/share.
+MANUALS = {
+    "debian-faq": ("11.1", "doc/debian/FAQ"),
+    "debian-handbook": ("11.20220922", "doc/debian-handbook/html/en-US"),
+    "debian-policy": ("4.6.2.0", "doc/debian-policy/policy.html"),
+    "debian-reference-en": ("2.100", "debian-reference"),
+    "developers-reference": ("12.18", "developers-reference"),
+    "git-doc": ("1:2.39.5-0+deb12u3", "doc/git-doc"),
+    "python-flask-doc": ("2.2.2-3", "doc/python-flask-doc/html"),
+    "python-scrapy-doc": ("2.8.0-2", "doc/python-scrapy-doc/html"),
+    "python-sqlalchemy-doc": ("1.4.46+ds1-1", "doc/python-sqlalchemy-doc/html"),
+    "sphinx-doc": ("5.3.0-4", "doc/sphinx-doc/html"),
+}
+BASE_FILES_VERSION = "12.4+deb12u15"
+
+
+def unpack(package: str, version: str, downloads: Path) -> Path:
+    """Return the package's usr/share. It is downloaded once."""
+    folder = downloads / package
+    if not (folder / "usr/share").is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+        download = ["apt-get", "-qq", "download", f"{package}={version}"]
+        subprocess.run(download, cwd=folder, check=True)
+        subprocess.run(["dpkg-deb", "--extract", next(folder.glob("*.deb")), folder], check=True)
+    return folder / "usr/share"
+
+
+def files(folder: Path, pattern: str) -> list[Path]:
+    return sorted(path for path in folder.rglob(pattern) if not path.is_symlink())

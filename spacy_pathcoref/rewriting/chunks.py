@@ -1,0 +1,37 @@
+"""Passages for a search index: as they were written, resolved, and with their entities."""
+
+from dataclasses import dataclass
+
+from spacy.tokens import Doc
+
+from .context import context_of
+from .edits import Replacement, apply_replacements
+from .entity_names import names_in
+from .options import Options
+from .passage import find_replacements
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """All offsets, also those of the `replacements`, count from the Doc's start."""
+
+    start_char: int
+    end_char: int
+    text: str
+    resolved_text: str
+    replacements: list[Replacement]
+    entities: list[str]
+
+
+def make_chunk(doc: Doc, start_char: int, end_char: int, options: Options) -> Chunk:
+    context = context_of(doc)
+    text = context.source[start_char:end_char]
+    edits = find_replacements(doc, start_char, end_char, options)
+    return Chunk(
+        start_char,
+        end_char,
+        text,
+        resolved_text=apply_replacements(text, start_char, edits),
+        replacements=edits,
+        entities=names_in(context.passage(doc, start_char, end_char), context),
+    )
