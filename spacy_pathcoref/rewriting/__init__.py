@@ -1,6 +1,6 @@
 """Resolved text: the edits that put referents in the place of anaphors."""
 
-from .chunks import Chunk, make_chunk
+from .chunks import Chunk, make_chunk, sentence_groups
 from .edits import Replacement, apply_replacements
 from .options import CHUNK_CONFIDENCE, MIN_CONFIDENCE, Options
 from .passage import find_replacements
@@ -14,4 +14,5 @@ __all__ = [
     "apply_replacements",
     "find_replacements",
     "make_chunk",
+    "sentence_groups",
 ]

@@ -1,8 +1,9 @@
 """Passages for a search index: as they were written, resolved, and with their entities."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .context import context_of
 from .edits import Replacement, apply_replacements
@@ -35,3 +36,9 @@ def make_chunk(doc: Doc, start_char: int, end_char: int, options: Options) -> Ch
         replacements=edits,
         entities=names_in(context.passage(doc, start_char, end_char), context),
     )
+
+
+def sentence_groups(doc: Doc, n_sentences: int) -> list[Span]:
+    """The last may have fewer sentences."""
+    starts = [sentence.start for sentence in doc.sents][::n_sentences]
+    return [doc[start:end] for start, end in pairwise([*starts, len(doc)])]
