@@ -1,7 +1,7 @@
 """Real documents with markup: the READMEs of the installed packages, and Debian's manuals."""
 
-import random
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from importlib.metadata import distributions
 from itertools import groupby
 from pathlib import Path
@@ -26,27 +26,32 @@ class Document(NamedTuple):
     format: str
 
 
-def readmes(size: int, seed: int) -> list[Document]:
+def lot(name: str) -> int:
+    """A random number that stays the same whatever else is in the draw."""
+    return int.from_bytes(sha256(name.encode()).digest()[:8])
+
+
+def readmes() -> list[Document]:
+    """In a random order."""
     found = {
         Document(f"{package.name}-{package.version}", text, "markdown")
         for package in distributions()
         if "markdown" in package.metadata.get("Description-Content-Type", "")
         and len(text := str(package.metadata.json.get("description", ""))) >= _SHORTEST_README
     }
-    return random.Random(seed).sample(sorted(found), min(size, len(found)))
+    return sorted(found, key=lambda document: lot(document.id))
 
 
-def manual_pages(downloads: Path, size: int, seed: int) -> list[Document]:
-    """As many from each manual."""
-    draw, found = random.Random(seed), []
+def manuals(downloads: Path) -> Iterator[list[Document]]:
+    """Each manual's pages, in a random order."""
     for package, (version, pages) in MANUALS.items():
         folder = unpack(package, version, downloads) / pages
-        paths = [path for path in files(folder, "*.html") if path.stat().st_size in _PAGE_BYTES]
-        found += [
+        found = [
             Document(f"{package}/{path.relative_to(folder)}", path.read_text("utf-8"), "html")
-            for path in draw.sample(paths, min(size // len(MANUALS), len(paths)))
+            for path in files(folder, "*.html")
+            if path.stat().st_size in _PAGE_BYTES
         ]
-    return found
+        yield sorted(found, key=lambda document: lot(document.id))
 
 
 def pipeline(model: str) -> Language:

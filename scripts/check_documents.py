@@ -2,21 +2,23 @@
 
 from pathlib import Path
 
-from experiments.documents import manual_pages, pipeline, readmes, resolved
+from experiments.documents import manuals, pipeline, readmes, resolved
 from experiments.structure import first_damage
 from spacy_pathcoref import PathcorefError
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.evaluation.figures import publish, table
 from spacy_pathcoref.rewriting import apply_replacements
 
-N_READMES, N_PAGES = 50, 20
+N_READMES, N_PAGES_A_MANUAL = 50, 2
 
 
-def main(downloads: Path, model: str = "default", seed: int = 0, docs: Path | None = None) -> None:
+def main(downloads: Path, model: str = "default", docs: Path | None = None) -> None:
     nlp, rows, faults = pipeline(model), [], []
     samples = {
-        "READMEs": readmes(N_READMES, seed),
-        "Pages of manuals": manual_pages(downloads, N_PAGES, seed),
+        "READMEs": readmes()[:N_READMES],
+        "Pages of manuals": [
+            page for pages in manuals(downloads) for page in pages[:N_PAGES_A_MANUAL]
+        ],
     }
     for name, documents in samples.items():
         n_edits = n_damaged = 0

@@ -1,25 +1,35 @@
 """Draw replacements at random from READMEs and manuals, for a reader to judge.
 
-They are made with the chunks' defaults, a sentence a chunk. Each line has one in its context. The
+They are made with the chunks' defaults, a sentence a chunk. The first line has the sample's counts,
+and each other line a replacement in its context. Reading 1 and reading 2 share no document. The
 judgments are in assets/labels/document-replacements.jsonl.
 """
 
 import json
-import random
 import re
-import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from spacy.tokens import Doc
 
-from experiments.documents import manual_pages, pipeline, readmes, resolved
-from spacy_pathcoref import Replacement
+from experiments.documents import Document, lot, manuals, pipeline, readmes, resolved
+from spacy_pathcoref import PathcorefError, Replacement
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.rewriting import CHUNK_CONFIDENCE
 from spacy_pathcoref.syntax import lexicon
 
+N_PAGES_A_MANUAL = 12
 BEFORE, AFTER = 260, 60  # characters, without tags
 _TAG = re.compile(r"<(?!/?code)[^<>]*>|(?<=<code)[^<>]+|^[^<>]*>|<[^<>]*$")
+
+
+def documents_of(reading: int, downloads: Path) -> list[Document]:
+    def half(documents: list[Document]) -> list[Document]:
+        return [document for document in documents if lot(document.id) % 2 == reading - 1]
+
+    pages = [page for pages in manuals(downloads) for page in half(pages)[:N_PAGES_A_MANUAL]]
+    return half(readmes()) + pages
 
 
 def in_context(text: str, edit: Replacement) -> str:
@@ -37,20 +47,14 @@ def anaphors(doc: Doc) -> set[int]:
     return {r.token.idx for r in records if r.token.lower_ not in lexicon.REFLEXIVES}
 
 
-def main(
-    downloads: Path,
-    seed: int,
-    size: int = 300,
-    n_readmes: int = 50,
-    n_pages: int = 100,
-    model: str = "default",
-    min_confidence: float = CHUNK_CONFIDENCE,
-) -> None:
-    documents = [*readmes(n_readmes, seed), *manual_pages(downloads, n_pages, seed)]
-    rows, n_anaphors, n_replaced = [], 0, 0
-    for document, doc in resolved(pipeline(model), documents):
+def sample(
+    docs: Iterable[tuple[Document, Doc]], size: int, min_confidence: float
+) -> Iterator[dict[str, Any]]:
+    rows, n_documents, n_anaphors, n_replaced = [], 0, 0, 0
+    for document, doc in docs:
         chunks = doc._.coref.chunks(doc.sents, min_confidence=min_confidence)
         edits, places = [edit for chunk in chunks for edit in chunk.replacements], anaphors(doc)
+        n_documents += 1
         n_anaphors += len(places)
         n_replaced += sum(edit.start_char in places for edit in edits)
         rows += [
@@ -64,9 +68,28 @@ def main(
             }
             for edit in edits
         ]
-    for row in random.Random(seed).sample(rows, min(size, len(rows))):
-        print(json.dumps(row, ensure_ascii=False))
-    print(f"{len(rows)} edits; {n_replaced} of {n_anaphors} anaphors replaced", file=sys.stderr)
+    yield {
+        "documents": n_documents,
+        "edits": len(rows),
+        "anaphors": n_anaphors,
+        "replaced": n_replaced,
+        "min_confidence": min_confidence,
+    }
+    yield from sorted(rows, key=lambda row: lot(f"{row['id']}:{row['s']}"))[:size]
+
+
+def main(
+    downloads: Path,
+    reading: int,
+    size: int = 300,
+    model: str = "default",
+    min_confidence: float = CHUNK_CONFIDENCE,
+) -> None:
+    if reading not in (1, 2):
+        raise PathcorefError(f"reading is {reading}. Give 1 or 2.")
+    docs = resolved(pipeline(model), documents_of(reading, downloads))
+    for row in sample(docs, size, min_confidence):
+        print(json.dumps({"reading": reading, "model": model} | row, ensure_ascii=False))
 
 
 if __name__ == "__main__":

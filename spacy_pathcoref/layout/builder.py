@@ -10,6 +10,7 @@ from .result import Block, BlockKind, Layout, Mark, MarkKind, Syntax
 BLOCK_BREAK = "\n\n"
 
 _WORDS_OR_SPACE = re.compile(r"(\S+(?: \S+)*)|\s+")
+_WORD_OR_SPACE = re.compile(r"\S+|\s+")
 
 
 class Fragment:
@@ -36,20 +37,30 @@ class LayoutBuilder:
         self._position = 0  # the end of the last prose
         self._gap = ""  # how the prose reads what has come since
         self._opening: tuple[BlockKind, Syntax] | None = ("paragraph", "text")
+        self.n_open_quotations = 0
 
     def open_block(self, kind: BlockKind, syntax: Syntax) -> None:
         """It counts only if prose comes before the next one opens."""
-        self._opening = kind, syntax
+        self._opening = (
+            "quotation" if self.n_open_quotations and kind != "heading" else kind,
+            syntax,
+        )
 
     def add_space(self, *, breaks_line: bool = False) -> None:
         self._gap = "\n" if breaks_line else self._gap or " "
 
     def add_text(self, fragment: Fragment, start: int, end: int) -> None:
         for match in _WORDS_OR_SPACE.finditer(fragment.text, start, end):
-            if match[1]:
-                self.add_reading(fragment, *match.span(), "spelling", match[1])
-            else:
+            if not match[1]:
                 self.add_space(breaks_line="\n" in match[0] or "\r" in match[0])
+            elif self._source[slice(*fragment.source_range(*match.span()))] == match[1]:
+                self.add_reading(fragment, *match.span(), "spelling", match[1])
+            else:  # one mark for all of them would make them one token
+                self.add_words(fragment, *match.span(), "spelling")
+
+    def add_words(self, fragment: Fragment, start: int, end: int, kind: MarkKind) -> None:
+        for word in _WORD_OR_SPACE.finditer(fragment.text, start, end):
+            self.add_reading(fragment, *word.span(), kind, word[0])
 
     def add_code(self, fragment: Fragment, start: int, end: int, kind: MarkKind = "code") -> None:
         self.add_reading(fragment, start, end, kind, self._names.name_for(fragment.text[start:end]))

@@ -64,12 +64,14 @@ class _Reader(HTMLParser):
             self._depth += tag == self._skipped
             return
         classes = (dict(attrs).get("class") or "").split()
-        is_code = tag in CODE_TAGS or (tag in _INLINE_TAGS and _CODE_CLASSES.intersection(classes))
+        is_literal = ("translate", "no") in attrs or not _CODE_CLASSES.isdisjoint(classes)
+        is_code = tag in CODE_TAGS or (tag in _INLINE_TAGS and is_literal)
+        is_footnote = tag == "sup" and "reference" in classes
+        is_hidden = tag in HIDDEN_TAGS or is_footnote or not _HIDDEN_CLASSES.isdisjoint(classes)
         if not is_code:
+            self._builder.n_open_quotations += tag == "blockquote" and not is_hidden
             self._pass_tag(tag, _BLOCK_KINDS.get(tag, self._kind))
-        if tag not in _VOID_TAGS and (
-            is_code or tag in HIDDEN_TAGS or _HIDDEN_CLASSES.intersection(classes)
-        ):
+        if tag not in _VOID_TAGS and (is_code or is_hidden):
             self._skipped, self._depth = tag, 1
             self._code_start = self._offset() if is_code else None
 
@@ -79,6 +81,8 @@ class _Reader(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         if not self._depth:
+            if tag == "blockquote" and self._builder.n_open_quotations:
+                self._builder.n_open_quotations -= 1
             self._pass_tag(tag, "paragraph" if tag in _BLOCK_KINDS else self._kind)
             return
         self._depth -= tag == self._skipped
@@ -89,6 +93,10 @@ class _Reader(HTMLParser):
     def _pass_tag(self, tag: str, kind: BlockKind) -> None:
         if tag == "br":
             self._builder.add_space(breaks_line=True)
+        elif tag == "q":  # a browser shows its quotation marks
+            start = self._offset()
+            end = self._fragment.text.index(">", start) + 1
+            self._builder.add_reading(self._fragment, start, end, "label", '"')
         elif tag not in _INLINE_TAGS and tag not in CODE_TAGS:
             self._kind = kind
             self._builder.open_block(kind, "html")

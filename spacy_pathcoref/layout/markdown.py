@@ -36,6 +36,7 @@ def read_markdown(source: str) -> Layout:
         elif token.type == "inline" and (fragment := lines.find(token, kind)):
             builder.open_block(kind, "markdown")
             add_inline(builder, fragment, references)
+        builder.n_open_quotations += token.nesting * (token.tag == "blockquote")
         n_open_items += token.nesting * (token.tag == "li")
         kind = _BLOCK_KINDS.get(token.type, "item" if n_open_items else "paragraph")
     return builder.finish()

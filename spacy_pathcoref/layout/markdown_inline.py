@@ -92,9 +92,8 @@ def add_inline(builder: LayoutBuilder, fragment: Fragment, references: dict[str,
     in_label = False
 
     def add_words(end: int) -> None:
-        if in_label and position < end:
-            for word in re.compile(r"\S+|\s+").finditer(text, position, end):
-                builder.add_reading(fragment, *word.span(), "label", word[0])
+        if in_label:
+            builder.add_words(fragment, position, end, "label")
         else:
             builder.add_text(fragment, position, end)
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 Syntax = Literal["text", "markdown", "html"]
-BlockKind = Literal["heading", "paragraph", "item", "cell"]
+BlockKind = Literal["heading", "paragraph", "item", "cell", "quotation"]
 MarkKind = Literal[
     "markup",  # no prose: tags, code blocks, front matter, what lies between blocks
     "code",  # inline code, read as one name and copied whole
     "address",  # read as one name, and never copied
-    "label",  # words that something else finds by their spelling, as a link finds its target
+    "label",  # read and copied, but never edited: words by which a link finds its target
     "spelling",  # prose that is written another way: `&amp;`, `\*`, a hyphen at a line's end
 ]
 

@@ -4,7 +4,12 @@ from itertools import islice
 
 from spacy.tokens import Token
 
+from ..records.views import Pronoun
+from ..syntax import grammar_words as words
+from ..syntax import lexicon
+from .lookalikes import is_lookalike
 from .neighbours import child, lineage
+from .options import MIN_CONFIDENCE
 
 _SUBJECTS = ("nsubj", "nsubjpass")
 _OBJECTS = ("dobj", "dative")
@@ -19,7 +24,17 @@ def fellow_arguments(pronoun: Token) -> list[Token]:
         for known in islice(verbs, _MOST_DEPENDENTS):
             verbs += [v for v in islice(known.rights, _MOST_DEPENDENTS) if _shares_subject(v)]
     arguments = {word.i: word for each in verbs for word in _arguments(each)}
-    return list(arguments.values()) if arguments.pop(pronoun.i, None) is not None else []
+    is_argument = arguments.pop(pronoun.i, None) is not None
+    return [*(arguments.values() if is_argument else ()), *_other_objects(pronoun, verb)]
+
+
+def contests(rival: Pronoun, pronoun: Pronoun) -> bool:
+    """Whether the rival, if it has the same referent, casts doubt on the pronoun's link."""
+    if rival.token.lower_ in lexicon.REFLEXIVES or is_lookalike(rival.token):
+        return False
+    # In "he destroyed it", what can be "he" is the one that acts.
+    yields = rival.token.lower_ == "it" and pronoun.token.lower_ in ("he", "she")
+    return rival.confidence >= MIN_CONFIDENCE and not yields
 
 
 def _shares_subject(verb: Token) -> bool:
@@ -34,14 +49,27 @@ def _arguments(verb: Token) -> list[Token]:
     owner = next((above for above in lineage(verb) if not _shares_subject(above)), verb)
     found = [child(owner, *_SUBJECTS)]
     for word in islice(verb.children, _MOST_DEPENDENTS):
-        # "She drew him to her" needs no reflexive, but "he spoke to him" would.
-        addresses = word.lower_ in ("to", "at", "for", "with") and child(verb, "dobj") is None
-        if (
-            word.dep_ in ("agent", "dative")
-            and word.tag_ == "IN"
-            or (word.dep_ == "prep" and addresses)
-        ):
+        if _leads_to_argument(word, verb):
             found.append(child(word, "pobj"))
         elif word.dep_ in _OBJECTS:
             found.append(word)
+    return [word for word in found if word is not None]
+
+
+def _leads_to_argument(word: Token, verb: Token) -> bool:
+    if word.dep_ != "prep":
+        return word.dep_ in ("agent", "dative") and word.tag_ == "IN"
+    # "He spoke to him" takes a reflexive, unlike "he looked behind him" and "he took it with him".
+    return word.lower_ in words.ARGUMENT_PREPOSITIONS and child(verb, "dobj") is None
+
+
+def _other_objects(pronoun: Token, verb: Token) -> list[Token]:
+    """No thing is passed to, or put beside, the very thing."""
+    if pronoun.dep_ == "pobj":
+        found = [child(verb, "dobj")]
+    elif pronoun.dep_ == "dobj":
+        prepositions = (w for w in islice(verb.rights, _MOST_DEPENDENTS) if w.dep_ == "prep")
+        found = [child(word, "pobj") for word in prepositions]
+    else:
+        found = []
     return [word for word in found if word is not None]

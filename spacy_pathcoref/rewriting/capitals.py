@@ -4,7 +4,7 @@ from spacy.tokens import Span, Token
 
 from ..syntax import labels, lexicon
 from .context import RewritingContext
-from .neighbours import after, before
+from .neighbours import after, before, lower
 
 _NAMED = frozenset(labels.NAMED.split())
 
@@ -42,6 +42,8 @@ def plain_spelling(token: Token, context: RewritingContext) -> str:
         return text
     if small in lexicon.PHRASE_OPENERS or small in lexicon.PHRASE_BREAKS or small == "and":
         common = not (small in lexicon.INDEFINITE and token.ent_type_ == "WORK_OF_ART")
+    elif token.tag_ != "NNS" and lower(after(token)) == "shall" and not shouted:
+        common = False  # a contract's defined term
     elif shouted:
         common = small in context.inner_words
     elif token.tag_ == "NNS" and not _continues_name(token):

@@ -18,6 +18,11 @@ _CARRIED_CODE = re.compile("\ud800(\\d+)\ud801")
 _LOOSE_MARKUP = re.compile(r"[*<>`]|~~|\]\(|(?<!\w)_|_(?!\w)")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])")
 _SIGILS = tuple("\\&<@$#%=")  # a word after one of these is a name in some notation
+_CALL_OR_ASSIGNMENT = re.compile(r"\(|\[\w+\][.(\[]| ?[-+*/]?=")
+# Without these the words would say something else, as 10<sup>3</sup> is not 103.
+_MEANINGFUL_MARKUP = re.compile(r"(?i)</?(?:sub|sup|img|math|svg|del|s|strike)\b|!\[|~~")
+_OPENS = re.compile(r"(?i)(?:[*_]|<(?:em|i|b|strong|dfn)>)\Z")
+_CLOSES = re.compile(r"(?i)[*_]|</(?:em|i|b|strong|dfn)>")
 _REACH = 200  # characters
 
 
@@ -66,7 +71,7 @@ class Markup:
         """What keeps the phrase's code whole. None if it has markup that cannot be copied."""
         start, end = span.start_char, span.end_char
         marks, regions = self._marks(start, end), self._regions.overlapping(start, end)
-        if any(mark.kind == "address" for mark in marks):
+        if any(map(self._cannot_be_copied, marks)):
             return None
         if not all(r.is_inline_code and start <= r.start and r.end <= end for r in regions):
             return None
@@ -83,13 +88,29 @@ class Markup:
             ),
         ]
 
+    def _cannot_be_copied(self, mark: Mark) -> bool:
+        if mark.kind == "markup":
+            return bool(_MEANINGFUL_MARKUP.search(self._layout.source, mark.start, mark.end))
+        return mark.kind == "address"
+
+    def block_at(self, offset: int) -> Block | None:
+        return self._layout.block_at(self._layout.source_range(offset, offset + 1)[0])
+
     def _syntax_at(self, offset: int) -> str:
-        block = self._layout.block_at(self._layout.source_range(offset, offset + 1)[0])
+        block = self.block_at(offset)
         return block.syntax if block else "text"
+
+    def is_set_apart(self, start: int, end: int) -> bool:
+        """Whether markup opens just before the words and closes just after, as italics do."""
+        start, end = self._layout.source_range(start, end)
+        source = self._layout.source
+        return bool(_OPENS.search(source, max(start - 9, 0), start) and _CLOSES.match(source, end))
 
     def in_source(self, edit: Replacement) -> Replacement | None:
         start, end = edit.start_char, edit.end_char
         if self._regions.overlapping(start, end) or self._prose.endswith(_SIGILS, 0, start):
+            return None
+        if _CALL_OR_ASSIGNMENT.match(self._prose, end):
             return None
         if any(mark.kind != "spelling" for mark in self._marks(start, end)):
             return None

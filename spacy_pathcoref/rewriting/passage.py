@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span, Token
 from ..records.storage import index_of
 from ..records.views import One, Pronoun, record_of
 from ..syntax import lexicon
-from .binding import fellow_arguments
+from .binding import contests, fellow_arguments
 from .context import NARRATION, RewritingContext, context_of
 from .edits import Replacement
 from .names import name_edit, says_as_much
@@ -93,7 +93,7 @@ class _Rewriter:
             self._named.add(self._entity(self._doc[record.token.i : record.token.i + 1]))
 
     def _plan(self, record: Pronoun) -> tuple[Phrase, list[Replacement]] | None:
-        if not self._is_wanted(record) or not can_be_replaced(record):
+        if not self._is_wanted(record) or not can_be_replaced(record, self._context):
             return None
         if (self._options.minimal and self._is_clear(record)) or self._breaks_binding(record):
             return None
@@ -115,20 +115,22 @@ class _Rewriter:
         return is_sure and not self._must_stay_quoted(record.token)
 
     def _must_stay_quoted(self, token: Token) -> bool:
-        return not self._options.quotes and self._context.quotation(token) != NARRATION
+        if self._options.quotes:
+            return False
+        block = self._context.markup.block_at(token.idx)
+        is_block_quotation = block is not None and block.kind == "quotation"
+        return is_block_quotation or self._context.quotation(token) != NARRATION
 
     def _breaks_binding(self, record: Pronoun) -> bool:
-        """Whether its clause has the referent already, as a noun or as a surer pronoun."""
+        """Whether its clause has the referent already, so that one of the two links is wrong."""
         own = {self._entity(span) for span in referents_of(record)}
         for word in fellow_arguments(record.token):
             other = record_of(word)
             if not isinstance(other, Pronoun):
                 if len(own) == 1 and own <= self._entities_headed_by(word):
                     return True
-            elif word.lower_ not in lexicon.REFLEXIVES:
-                is_surer = (other.confidence, -word.i) > (record.confidence, -record.token.i)
-                if is_surer and own == set(map(self._entity, referents_of(other))):
-                    return True
+            elif contests(other, record) and own == set(map(self._entity, referents_of(other))):
+                return True
         return False
 
     def _entities_headed_by(self, noun: Token) -> set[Entity]:

@@ -18,11 +18,14 @@ from .verbs import agreeing_verbs, clitic_of, full_form, in_number, is_subject
 _MOST_WORDS_BEFORE_PARTICLE = 6
 
 
-def can_be_replaced(record: Pronoun) -> bool:
+def can_be_replaced(record: Pronoun, context: RewritingContext) -> bool:
     token = record.token
     if record.kind not in ("anaphoric", "cataphoric") or needs_pronoun(token):
         return False
     if lexicon.GROUP_OF.get(token.lower_, lexicon.SPEAKER) >= lexicon.SPEAKER:
+        return False
+    # A word in italics is mentioned or stressed. Only a subject is surely not mentioned.
+    if context.markup.is_set_apart(token.idx, token.idx + len(token)) and not is_subject(token):
         return False
     return is_possessive(token) is not None and not any(
         _is_introduced_later(token, span) or _is_predicate(token, span)

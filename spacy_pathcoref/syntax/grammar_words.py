@@ -21,6 +21,15 @@ BEFORE_IDIOMATIC_OWN = word_set("on of into hold holds held holding")
 PERCEPTION_VERBS = word_set("see hear watch find leave keep catch notice feel send")
 # These follow "it's" and "they're", and hardly ever "its" or "their".
 AFTER_CONTRACTION = word_set("not been got gonna too so like just also still ok okay")
+SUBORDINATORS = word_set("because cause cos but although though so if when unless while")
+# In capitals, "IT" is the department after one of these verbs or before one of these nouns.
+BEFORE_DEPARTMENT = word_set("ask call contact email phone ring notify inform tell consult alert")
+AFTER_DEPARTMENT = word_set(
+    "department dept support helpdesk desk team staff services service systems security manager "
+    "policy admin guy guys infrastructure equipment"
+)
+BEFORE_MENTIONED = word_set("pronoun pronouns singular plural generic dummy")
+ARGUMENT_PREPOSITIONS = word_set("to at for with on upon from of against")
 CLAUSE_TAKERS = word_set("say think hope guess reckon suppose swear bet insist wish")
 # Only a word that is known to be no name gets an article, and "the mum" would be another person.
 USED_AS_NAMES = word_set("mum mom dad daddy mama mamma papa grandma grandpa granny auntie guy")

@@ -14,7 +14,8 @@ _LONGEST_NAME = 12
 _LONGEST_PHRASE = 40
 # "4.2 Supplier" and "(b) Tenant", but neither "4.2 Million" nor "1.5 GB".
 _LIST_NUMBER = re.compile(
-    r"(?:\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\))"
+    r"(?:(?:Section |Article |Clause |§ ?)?\d{1,3}(?:\.\d{1,3})+\.?|"
+    r"\d{1,3}\.|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\))"
     r"(?:\([a-z]\))?[ \t]+(?!(?:[MB]|Tr)illion)(?=[A-Z][a-z ]|(?<=\) )\w)"
 )
 
@@ -205,8 +206,10 @@ def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray,
 
 def _after_list_numbers(tokens: Tokens) -> np.ndarray:
     after_stop = tokens.tag_in(". :")[tokens.previous]
-    opens_line = tokens.starts_doc | (tokens.newlines_before > 1 - after_stop)
-    starts = tokens.char_start[opens_line & ~tokens.capitalised].tolist()
+    after_heading = tokens.capitalised[tokens.previous] & (tokens.newlines_before > 0)
+    opens = tokens.starts_doc | (tokens.newlines_before > 1) | after_stop | after_heading
+    may_number = ~tokens.capitalised | tokens.word_in({"section", "article", "clause"})
+    starts = tokens.char_start[opens & may_number].tolist()
     ends = [match.end() for start in starts if (match := _LIST_NUMBER.match(tokens.text, start))]
     return tokens.char_start.searchsorted(ends)
 
