@@ -10,7 +10,7 @@ from .result import BlockKind, Layout
 
 CODE_TAGS = frozenset({"code", "kbd", "samp", "tt", "var"})
 HIDDEN_TAGS = word_set(
-    "address iframe listing math noembed noframes plaintext pre script select style svg template "
+    "address iframe listing math nav noembed noframes plaintext pre script select style svg template "
     "textarea title xmp"
 )
 _INLINE_TAGS = word_set(
@@ -67,7 +67,8 @@ class _Reader(HTMLParser):
         is_literal = ("translate", "no") in attrs or not _CODE_CLASSES.isdisjoint(classes)
         is_code = tag in CODE_TAGS or (tag in _INLINE_TAGS and is_literal)
         is_footnote = tag == "sup" and "reference" in classes
-        is_hidden = tag in HIDDEN_TAGS or is_footnote or not _HIDDEN_CLASSES.isdisjoint(classes)
+        is_aside = is_footnote or ("role", "navigation") in attrs
+        is_hidden = tag in HIDDEN_TAGS or is_aside or not _HIDDEN_CLASSES.isdisjoint(classes)
         if not is_code:
             self._builder.n_open_quotations += tag == "blockquote" and not is_hidden
             self._pass_tag(tag, _BLOCK_KINDS.get(tag, self._kind))

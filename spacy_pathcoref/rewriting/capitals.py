@@ -46,6 +46,8 @@ def plain_spelling(token: Token, context: RewritingContext) -> str:
         common = False  # a contract's defined term
     elif shouted:
         common = small in context.inner_words
+    elif first in context.inner_words and (right := after(token)) is not None and right.is_title:
+        common = False  # it opens a name of several words
     elif token.tag_ == "NNS" and not _continues_name(token):
         # The entity recogniser takes a lone "Farmers" for a firm.
         common = small in context.inner_words or first not in context.inner_words

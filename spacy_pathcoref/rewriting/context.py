@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span, Token
 from ..layout.result import Layout
 from ..layout.stored import layout_of
 from ..records.storage import Index, index_of, prose_with_records
+from ..syntax import lexicon
 from ..syntax.quotes import find_quotes, quote_of_tokens
 from ..syntax.tokens import Tokens
 from .markup import Markup
@@ -76,6 +77,21 @@ class RewritingContext:
             start, mention = max(self._chains[chain], key=lambda stored: stored[1]["rank"])
             self._mains[chain] = start, start + len(mention["text"])
         return doc.char_span(*self._mains[chain])
+
+    def first_offset(self, chain: int) -> int:
+        return self._chains[chain][0][0]
+
+    def has_gendered_pronoun(self, chain: int) -> bool:
+        return chain in self._gendered_chains
+
+    @cached_property
+    def _gendered_chains(self) -> frozenset[int]:
+        return frozenset(
+            chain
+            for chain, mentions in enumerate(self._chains)
+            for _, mention in mentions
+            if lexicon.GROUP_OF.get(mention["text"].lower()) in (lexicon.MASC, lexicon.FEM)
+        )
 
     def quotation(self, token: Token) -> int:
         """A number for the innermost quotation around the token, or NARRATION."""

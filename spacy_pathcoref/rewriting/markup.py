@@ -18,6 +18,7 @@ _CARRIED_CODE = re.compile("\ud800(\\d+)\ud801")
 _LOOSE_MARKUP = re.compile(r"[*<>`]|~~|\]\(|(?<!\w)_|_(?!\w)")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])")
 _SIGILS = tuple("\\&<@$#%=")  # a word after one of these is a name in some notation
+_SCHEME = re.compile(r"\w:\w")  # "about:config"
 _CALL_OR_ASSIGNMENT = re.compile(r"\(|\[\w+\][.(\[]| ?[-+*/]?=")
 # Without these the words would say something else, as 10<sup>3</sup> is not 103.
 _MEANINGFUL_MARKUP = re.compile(r"(?i)</?(?:sub|sup|img|math|svg|del|s|strike)\b|!\[|~~")
@@ -110,7 +111,9 @@ class Markup:
         start, end = edit.start_char, edit.end_char
         if self._regions.overlapping(start, end) or self._prose.endswith(_SIGILS, 0, start):
             return None
-        if _CALL_OR_ASSIGNMENT.match(self._prose, end):
+        if _CALL_OR_ASSIGNMENT.match(self._prose, end) or _SCHEME.match(
+            self._prose, max(start - 2, 0)
+        ):
             return None
         if any(mark.kind != "spelling" for mark in self._marks(start, end)):
             return None

@@ -16,7 +16,7 @@ def says_as_much(mention: Span, main: Span) -> bool:
     equated = [child(root, "appos"), root.head if root.dep_ == "appos" else None]
     if root.dep_ in ("nsubj", "attr"):
         equated.append(child(root.head, "attr" if root.dep_ == "nsubj" else "nsubj"))
-    wanted = {token.lower_ for token in main if token.tag_ != "DT"}
+    wanted = {token.lower_ for token in main if token.tag_ != "DT" and not token.is_space}
     return wanted <= {token.lower_ for token in mention} or any(
         other is not None and other.text == main.root.text for other in equated
     )
@@ -29,6 +29,8 @@ def name_edit(mention: Span, phrase: Phrase) -> Replacement | None:
     if not is_proper(root) and child(root, "appos") is not None:  # "the poem Hiawatha"
         return None
     if len(conjuncts(mention)) > 1 or definite_start(mention.text) or is_hyphenated(root):
+        return None
+    if _goes_on(mention):
         return None
     if (
         phrase.plural is not None
@@ -52,6 +54,14 @@ def name_edit(mention: Span, phrase: Phrase) -> Replacement | None:
         text = text.removeprefix("the ")
     # No model scores the link between two names.
     return replace_tokens(replaced[0], last, in_case_of(replaced, text), 1.0)
+
+
+def _goes_on(mention: Span) -> bool:
+    """Whether the name is the start of a longer one, as in "Acme 2" and "Acme Cloud"."""
+    right = after(mention[-1])
+    if right is None or right.is_sent_start or mention[-1].tag_ == "POS":
+        return False
+    return right.text[0].isdigit() or (right.text[0].isupper() and is_proper(right))
 
 
 def _follows_noun(mention: Span) -> bool:

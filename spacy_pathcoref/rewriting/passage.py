@@ -10,6 +10,7 @@ from ..syntax import lexicon
 from .binding import contests, fellow_arguments
 from .context import NARRATION, RewritingContext, context_of
 from .edits import Replacement
+from .full_names import full_name
 from .names import name_edit, says_as_much
 from .ones import one_edit
 from .options import Options
@@ -75,7 +76,7 @@ class _Rewriter:
         if chain in self._named or mention.start_char in self._edited:
             return
         self._named.add(chain)
-        main = self._context.main(self._doc, chain) if self._options.names else None
+        main = full_name(mention, self._context) if self._options.names else None
         if main is None or says_as_much(mention, main) or self._must_stay_quoted(mention[0]):
             return
         phrase = self._wording(mention[0]).of_span(main)
@@ -159,7 +160,7 @@ class _Rewriter:
         chain = self._context.chain(referent)
         if not self._options.names or chain is None or chain in self._named:
             return referent
-        return self._context.main(self._doc, chain) or referent
+        return full_name(referent, self._context) or referent
 
     def _entity(self, span: Span) -> Entity:
         chain = self._context.chain(span)

@@ -32,10 +32,13 @@ class Phrase:
     sources: tuple[Span, ...]  # every phrase that it names, the inner ones too
     joined: bool = False
     bare: bool = False  # a common noun without a determiner
+    ends_in_other_noun: bool = False  # as "the fields of the form" does
 
     @property
     def can_possess(self) -> bool:
-        """Nobody can follow "the father's wife's face's"."""
+        """Nobody can follow "the father's wife's face's", or "the fields of the form's"."""
+        if self.ends_in_other_noun:
+            return False
         return len(re.findall(r"['’]s\b|s['’] ", self.text)) < _MOST_POSSESSORS
 
     def possessive(self, apostrophe: str) -> str:
@@ -110,6 +113,8 @@ class Wording:
             and _is_plural(span[-1]) is not False,
             sources=(span, *sources),
             joined=joined,
+            ends_in_other_noun=not (head_is_cut or is_proper(span[-1]))
+            and any(token.dep_ == "prep" for token in span),
             bare=not articles and not _has_determiner(span) and not is_proper(heads[0]),
         )
 

@@ -1,0 +1,66 @@
+"""Whether a chain's `main` is surely a fuller name for one of its mentions.
+
+No model scores the links between names, and in a manual a shared word joins "Git" to "Git 1.7.0"
+and "Git Transport". So only the ways in which people, firms and places are named count.
+"""
+
+import re
+
+from spacy.tokens import Span
+
+from ..syntax import grammar_words as words
+from ..syntax import lexicon
+from .capitals import is_proper
+from .context import RewritingContext
+
+_PLACES = ("GPE", "LOC")
+
+
+def full_name(mention: Span, context: RewritingContext) -> Span | None:
+    chain = context.chain(mention)
+    main = None if chain is None else context.main(mention.doc, chain)
+    if chain is None or main is None or not _is_plain_name(main, context):
+        return None
+    if _is_person(main, chain, context):
+        return main
+    noun = mention.root.lower_
+    if mention.root.is_lower:
+        nouns = lexicon.GENERAL_ORGANISATION_NOUNS
+        nouns = lexicon.PLACE_NOUNS if main.root.ent_type_ in _PLACES else nouns
+        return main if noun in nouns and mention[0].lower_ in lexicon.DEFINITE else None
+    short, full = _name_words(mention), _name_words(main)
+    if short == ["".join(word[0] for word in full if word[0].isupper())]:
+        return main
+    is_firm = full[-1].lower().rstrip(".") in words.ORGANISATION_ENDINGS
+    shortens = full[: len(short)] == short and mention.root.ent_type_ not in _PLACES
+    return main if is_firm and shortens else None
+
+
+def _name_words(span: Span) -> list[str]:
+    return [t.text for t in span if not (t.is_space or t.tag_ == "POS" or t.lower_ == "the")]
+
+
+def _is_plain_name(main: Span, context: RewritingContext) -> bool:
+    if context.markup.has_code(main.start_char, main.end_char) or not _name_words(main):
+        return False
+    return is_proper(main.root) and not any(word[0].isdigit() for word in _name_words(main)[1:])
+
+
+def _is_person(main: Span, chain: int, context: RewritingContext) -> bool:
+    """One who is called "he" or "she", or is introduced by a name that has no common word."""
+    if context.has_gendered_pronoun(chain):
+        return True
+    parts = [word for word in _name_words(main) if not word.islower()]
+    return (
+        main.root.ent_type_ == "PERSON"
+        and context.first_offset(chain) == main.start_char
+        and all(_is_part_of_personal_name(word, context) for word in parts)
+    )
+
+
+def _is_part_of_personal_name(word: str, context: RewritingContext) -> bool:
+    small = word.lower().rstrip(".")
+    if word == "-" or small in lexicon.TITLES:
+        return True
+    is_common = len(small) > 1 and small in context.inner_words
+    return re.sub(r"^Ma?c(?=[A-Z])", "", word).istitle() and not is_common
