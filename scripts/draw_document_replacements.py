@@ -7,6 +7,7 @@ judgments are in assets/labels/document-replacements.jsonl.
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.rewriting import CHUNK_CONFIDENCE
 from spacy_pathcoref.syntax import lexicon
 
-N_PAGES_A_MANUAL = 12
+N_PAGES_A_MANUAL = {1: 12, 2: 60}  # by reading; far fewer edits were left for the second
 BEFORE, AFTER = 260, 60  # characters, without tags
 _TAG = re.compile(r"<(?!/?code)[^<>]*>|(?<=<code)[^<>]+|^[^<>]*>|<[^<>]*$")
 
@@ -28,7 +29,9 @@ def documents_of(reading: int, downloads: Path) -> list[Document]:
     def half(documents: list[Document]) -> list[Document]:
         return [document for document in documents if lot(document.id) % 2 == reading - 1]
 
-    pages = [page for pages in manuals(downloads) for page in half(pages)[:N_PAGES_A_MANUAL]]
+    pages = [
+        page for pages in manuals(downloads) for page in half(pages)[: N_PAGES_A_MANUAL[reading]]
+    ]
     return half(readmes()) + pages
 
 
@@ -40,23 +43,33 @@ def in_context(text: str, edit: Replacement) -> str:
     return before[-BEFORE:] + change + after[:AFTER]
 
 
-def anaphors(doc: Doc) -> set[int]:
-    """The offsets of those that the model takes to stand for something."""
-    records = [p for p in doc._.coref.pronouns if p.kind in ("anaphoric", "cataphoric")]
-    records += [one for one in doc._.coref.ones if one.use == "anaphoric"]
-    return {r.token.idx for r in records if r.token.lower_ not in lexicon.REFLEXIVES}
+def anaphors(doc: Doc) -> dict[int, bool]:
+    """Those that the model links, by offset, and whether the referent is in another sentence."""
+    coref = doc._.coref
+    links = [
+        (pronoun.token, pronoun.referent or next(iter(pronoun.members), None))
+        for pronoun in coref.pronouns
+        if pronoun.kind != "deictic" and pronoun.token.lower_ not in lexicon.REFLEXIVES
+    ]
+    links += [(one.token, one.antecedent) for one in coref.ones]
+    return {token.idx: span[0].sent != token.sent for token, span in links if span}
 
 
 def sample(
     docs: Iterable[tuple[Document, Doc]], size: int, min_confidence: float
 ) -> Iterator[dict[str, Any]]:
-    rows, n_documents, n_anaphors, n_replaced = [], 0, 0, 0
+    rows, counts = [], Counter[str]()
     for document, doc in docs:
         chunks = doc._.coref.chunks(doc.sents, min_confidence=min_confidence)
         edits, places = [edit for chunk in chunks for edit in chunk.replacements], anaphors(doc)
-        n_documents += 1
-        n_anaphors += len(places)
-        n_replaced += sum(edit.start_char in places for edit in edits)
+        counts.update(
+            documents=1,
+            edits=len(edits),
+            anaphors=len(places),
+            replaced=sum(edit.start_char in places for edit in edits),
+            far_anaphors=sum(places.values()),
+            far_replaced=sum(places.get(edit.start_char, False) for edit in edits),
+        )
         rows += [
             {
                 "id": document.id,
@@ -68,14 +81,10 @@ def sample(
             }
             for edit in edits
         ]
-    yield {
-        "documents": n_documents,
-        "edits": len(rows),
-        "anaphors": n_anaphors,
-        "replaced": n_replaced,
-        "min_confidence": min_confidence,
-    }
-    yield from sorted(rows, key=lambda row: lot(f"{row['id']}:{row['s']}"))[:size]
+    yield {**counts, "min_confidence": min_confidence}
+    # Manuals repeat whole passages from page to page.
+    distinct = {row["context"]: row for row in rows}.values()
+    yield from sorted(distinct, key=lambda row: lot(f"{row['id']}:{row['s']}"))[:size]
 
 
 def main(
@@ -85,7 +94,7 @@ def main(
     model: str = "default",
     min_confidence: float = CHUNK_CONFIDENCE,
 ) -> None:
-    if reading not in (1, 2):
+    if reading not in N_PAGES_A_MANUAL:
         raise PathcorefError(f"reading is {reading}. Give 1 or 2.")
     docs = resolved(pipeline(model), documents_of(reading, downloads))
     for row in sample(docs, size, min_confidence):

@@ -10,8 +10,8 @@ from .result import BlockKind, Layout
 
 CODE_TAGS = frozenset({"code", "kbd", "samp", "tt", "var"})
 HIDDEN_TAGS = word_set(
-    "address iframe listing math nav noembed noframes plaintext pre script select style svg template "
-    "textarea title xmp"
+    "address iframe listing math nav noembed noframes plaintext pre script select style svg "
+    "template textarea title xmp"
 )
 _INLINE_TAGS = word_set(
     "a abbr acronym b bdi bdo big cite data del dfn em font i img ins mark nobr q s small span "
@@ -54,6 +54,7 @@ class _Reader(HTMLParser):
         # The outermost element that holds no prose, and how many of its name are open.
         self._skipped, self._depth = "", 0
         self._code_start: int | None = None
+        self._in_link = False
 
     def _offset(self) -> int:
         line, column = self.getpos()
@@ -70,6 +71,7 @@ class _Reader(HTMLParser):
         is_aside = is_footnote or ("role", "navigation") in attrs
         is_hidden = tag in HIDDEN_TAGS or is_aside or not _HIDDEN_CLASSES.isdisjoint(classes)
         if not is_code:
+            self._in_link |= tag == "a" and "href" in dict(attrs) and not is_hidden
             self._builder.n_open_quotations += tag == "blockquote" and not is_hidden
             self._pass_tag(tag, _BLOCK_KINDS.get(tag, self._kind))
         if tag not in _VOID_TAGS and (is_code or is_hidden):
@@ -82,6 +84,7 @@ class _Reader(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         if not self._depth:
+            self._in_link &= tag != "a"
             if tag == "blockquote" and self._builder.n_open_quotations:
                 self._builder.n_open_quotations -= 1
             self._pass_tag(tag, "paragraph" if tag in _BLOCK_KINDS else self._kind)
@@ -108,8 +111,16 @@ class _Reader(HTMLParser):
         builder, fragment, start = self._builder, self._fragment, self._offset()
         end = start + len(data)
         for match in _REFERENCE.finditer(fragment.text, start, end):
-            builder.add_text(fragment, start, match.start())
+            self._add_words(start, match.start())
             if reading := unescape(match[0]).replace("\xad", ""):
-                builder.add_reading(fragment, *match.span(), "spelling", reading)
+                builder.add_reading(
+                    fragment, *match.span(), "label" if self._in_link else "spelling", reading
+                )
             start = match.end()
-        builder.add_text(fragment, start, end)
+        self._add_words(start, end)
+
+    def _add_words(self, start: int, end: int) -> None:
+        if self._in_link:
+            self._builder.add_words(self._fragment, start, end, "label")
+        else:
+            self._builder.add_text(self._fragment, start, end)

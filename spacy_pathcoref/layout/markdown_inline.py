@@ -77,8 +77,7 @@ def _consumed(rule: str, state: StateInline, start: int) -> Iterator[_Consumed]:
                 break
     elif rule == "link":
         text_end = state.md.helpers.parseLinkLabel(state, start, True)
-        is_label = state.src[text_end + 1 : end] in ("", "[]")
-        yield _Consumed(start, start + 1, Token("label_open", "", 0) if is_label else last)
+        yield _Consumed(start, start + 1, Token("link_open", "", 0))
         yield _Consumed(text_end, end, last)
     else:
         yield _Consumed(start, end, last)
@@ -89,10 +88,10 @@ def add_inline(builder: LayoutBuilder, fragment: Fragment, references: dict[str,
     parser.inline.parse(text, parser, references, output)
     opening = _OPENING_LABEL.match(text)
     position = opening.end() if opening else 0
-    in_label = False
+    in_link = False
 
     def add_words(end: int) -> None:
-        if in_label:
+        if in_link:
             builder.add_words(fragment, position, end, "label")
         else:
             builder.add_text(fragment, position, end)
@@ -107,11 +106,16 @@ def add_inline(builder: LayoutBuilder, fragment: Fragment, references: dict[str,
         elif token.markup == "autolink":
             builder.add_code(fragment, start, end, "address")
         elif token.type == "text_special":
-            builder.add_reading(fragment, start, end, "spelling", token.content)
+            builder.add_reading(
+                fragment, start, end, "label" if in_link else "spelling", token.content
+            )
         elif token.type == "hardbreak" or text[start:end].lower().startswith("<br"):
             builder.add_space(breaks_line=True)
         position = end
-        in_label = token.type == "label_open" or (in_label and token.type != "link_close")
+        if token.markup != "autolink" and (
+            token.type.startswith("link_") or _tag_of(token) in ("a", "/a")
+        ):
+            in_link = token.type == "link_open" or _tag_of(token) == "a"
     add_words(len(text))
 
 

@@ -10,7 +10,7 @@ MarkKind = Literal[
     "markup",  # no prose: tags, code blocks, front matter, what lies between blocks
     "code",  # inline code, read as one name and copied whole
     "address",  # read as one name, and never copied
-    "label",  # read and copied, but never edited: words by which a link finds its target
+    "label",  # read and copied, but never edited: the text of a link
     "spelling",  # prose that is written another way: `&amp;`, `\*`, a hyphen at a line's end
 ]
 

@@ -46,8 +46,8 @@ def plain_spelling(token: Token, context: RewritingContext) -> str:
         common = False  # a contract's defined term
     elif shouted:
         common = small in context.inner_words
-    elif first in context.inner_words and (right := after(token)) is not None and right.is_title:
-        common = False  # it opens a name of several words
+    elif _opens_longer_name(token, context):
+        common = False
     elif token.tag_ == "NNS" and not _continues_name(token):
         # The entity recogniser takes a lone "Farmers" for a firm.
         common = small in context.inner_words or first not in context.inner_words
@@ -59,6 +59,20 @@ def plain_spelling(token: Token, context: RewritingContext) -> str:
     else:
         common = small in context.inner_words or first not in context.inner_words
     return text.replace(first, small, 1) if common else text
+
+
+def _opens_longer_name(token: Token, context: RewritingContext) -> bool:
+    """As in "Table 3" and "Object Relational Mapping"."""
+    right = after(token)
+    if right is None or right.is_sent_start or not token.tag_.startswith(("NN", "JJ")):
+        return False
+    if right.text[0].isdigit():
+        return token.tag_ in ("NN", "NNP")
+    return (
+        right.is_title
+        and (token.text in context.inner_words or right.ent_type_ != "PERSON")
+        and right.lower_ not in lexicon.TITLES
+    )
 
 
 def _precedes_full_name(token: Token) -> bool:

@@ -12,6 +12,7 @@ from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from .capitals import is_proper
 from .context import RewritingContext
+from .verbs import is_subject
 
 _PLACES = ("GPE", "LOC")
 
@@ -51,9 +52,11 @@ def _is_person(main: Span, chain: int, context: RewritingContext) -> bool:
     if context.has_gendered_pronoun(chain):
         return True
     parts = [word for word in _name_words(main) if not word.islower()]
+    # An order, such as "Invoke Ruff", looks like a name too.
+    is_introduced = context.first_offset(chain) == main.start_char or is_subject(main.root)
     return (
         main.root.ent_type_ == "PERSON"
-        and context.first_offset(chain) == main.start_char
+        and is_introduced
         and all(_is_part_of_personal_name(word, context) for word in parts)
     )
 

@@ -17,8 +17,7 @@ from .edits import Replacement, apply_replacements
 _CARRIED_CODE = re.compile("\ud800(\\d+)\ud801")
 _LOOSE_MARKUP = re.compile(r"[*<>`]|~~|\]\(|(?<!\w)_|_(?!\w)")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<|~]|&(?=[#\w])|(?<![^\W_])_|_(?![^\W_])")
-_SIGILS = tuple("\\&<@$#%=")  # a word after one of these is a name in some notation
-_SCHEME = re.compile(r"\w:\w")  # "about:config"
+_SIGIL = re.compile(r"(?:[\\&<@$#%=]|[a-z]:)\Z")  # as in "$it" and "about:it"
 _CALL_OR_ASSIGNMENT = re.compile(r"\(|\[\w+\][.(\[]| ?[-+*/]?=")
 # Without these the words would say something else, as 10<sup>3</sup> is not 103.
 _MEANINGFUL_MARKUP = re.compile(r"(?i)</?(?:sub|sup|img|math|svg|del|s|strike)\b|!\[|~~")
@@ -109,11 +108,7 @@ class Markup:
 
     def in_source(self, edit: Replacement) -> Replacement | None:
         start, end = edit.start_char, edit.end_char
-        if self._regions.overlapping(start, end) or self._prose.endswith(_SIGILS, 0, start):
-            return None
-        if _CALL_OR_ASSIGNMENT.match(self._prose, end) or _SCHEME.match(
-            self._prose, max(start - 2, 0)
-        ):
+        if self._regions.overlapping(start, end) or self._is_in_notation(start, end):
             return None
         if any(mark.kind != "spelling" for mark in self._marks(start, end)):
             return None
@@ -132,6 +127,10 @@ class Markup:
         if text is None or "\ud800" in text:
             return None
         return replace(edit, start_char=source_start, end_char=source_end, text=text)
+
+    def _is_in_notation(self, start: int, end: int) -> bool:
+        before = self._prose[max(start - 2, 0) : start]
+        return bool(_SIGIL.search(before) or _CALL_OR_ASSIGNMENT.match(self._prose, end))
 
     def _would_change_markdown(self, edit: Replacement, block: Block) -> bool:
         start, end, prose = edit.start_char, edit.end_char, self._prose

@@ -52,6 +52,8 @@ def name_edit(mention: Span, phrase: Phrase) -> Replacement | None:
         text = phrase.possessive(last.text[0])
     if start > mention.start or root.dep_ in ("compound", "nmod") or _follows_noun(mention):
         text = text.removeprefix("the ")
+    elif root.is_upper and mention[0].lower_ == "the" and not text.lower().startswith("the "):
+        text = f"the {text}"  # a heading spells an acronym out without its article
     # No model scores the link between two names.
     return replace_tokens(replaced[0], last, in_case_of(replaced, text), 1.0)
 

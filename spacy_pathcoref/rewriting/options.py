@@ -7,8 +7,8 @@ from ..errors import PathcorefError
 
 # Under this a replacement is more often false than true.
 MIN_CONFIDENCE = 0.5
-# An index is not proofread. docs/search.md has the measurements.
-CHUNK_CONFIDENCE = 0.8
+# An index is not proofread. docs/documents.md has the measurements.
+CHUNK_CONFIDENCE = 0.9
 
 
 @dataclass(frozen=True)

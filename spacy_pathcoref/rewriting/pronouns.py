@@ -9,7 +9,7 @@ from ..syntax.inflection import definite_start
 from .capitals import in_case_of, is_proper
 from .context import RewritingContext
 from .edits import Replacement, replace_tokens
-from .neighbours import after, before, child, lower, tag
+from .neighbours import after, before, child, lineage, lower, tag
 from .phrases import Phrase
 from .referents import referents_of
 from .slots import insists_on_plural, is_possessive, needs_pronoun, partitive_word
@@ -28,7 +28,9 @@ def can_be_replaced(record: Pronoun, context: RewritingContext) -> bool:
     if context.markup.is_set_apart(token.idx, token.idx + len(token)) and not is_subject(token):
         return False
     return is_possessive(token) is not None and not any(
-        _is_introduced_later(token, span) or _is_predicate(token, span)
+        _is_introduced_later(token, span)
+        or _is_predicate(token, span)
+        or _passes_over_subject(token, span, context)
         for span in referents_of(record)
     )
 
@@ -36,6 +38,21 @@ def can_be_replaced(record: Pronoun, context: RewritingContext) -> bool:
 def _is_introduced_later(pronoun: Token, referent: Span) -> bool:
     """In "When the man woke, a man screamed" there would be two men."""
     return referent.start > pronoun.i and definite_start(referent.text) is not None
+
+
+def _passes_over_subject(pronoun: Token, referent: Span, context: RewritingContext) -> bool:
+    """In a list's "@kim made their first change", the owner is not in some earlier block."""
+    if pronoun.lower_ not in ("its", "their") or not pronoun.head.head.i < pronoun.i:
+        return False
+    block = context.markup.block_at(pronoun.idx)
+    if (
+        block is None
+        or block.syntax == "text"
+        or block == context.markup.block_at(referent.start_char)
+    ):
+        return False
+    subject = child(lineage(pronoun)[-1], "nsubj")
+    return subject is None or subject.lower_ not in words.NOMINATIVES
 
 
 def _is_predicate(pronoun: Token, referent: Span) -> bool:
@@ -54,6 +71,8 @@ def pronoun_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) ->
     was_plural = group == lexicon.PLUR
     plural = was_plural if phrase.plural is None else phrase.plural
     if (plural and group in (lexicon.MASC, lexicon.FEM)) or not _fits(token, phrase, plural):
+        return []
+    if was_plural and not plural and not _can_be_they(phrase.sources[0], context):
         return []
     text = phrase.possessive(context.apostrophe) if is_possessive(token) else phrase.text
     if phrase.bare and partitive_word(token) is not None:
@@ -76,6 +95,16 @@ def pronoun_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) ->
         ]
     # A "they" that the parser took for no subject still has a verb, and we cannot find it.
     return [] if was_plural and child(token, "conj") is None and token.dep_ != "conj" else edits
+
+
+def _can_be_they(singular: Span, context: RewritingContext) -> bool:
+    """A group, a person or a name can. For a thing, the link is wrong."""
+    head = singular.root
+    if context.markup.has_code(head.idx, head.idx + len(head)):
+        return False
+    if is_proper(head) or head.lower_ in words.GROUP_NOUNS | words.PERSON_NOUNS:
+        return True
+    return head.lower_.endswith(words.PERSON_ENDINGS)
 
 
 def _fits(pronoun: Token, phrase: Phrase, plural: bool) -> bool:

@@ -49,6 +49,19 @@ PERSON_NOUNS = (
     )
 )
 
+PERSON_ENDINGS = ("person", "ist", "ian", "ant", "ee")
+GROUP_NOUNS = (
+    lexicon.GENERAL_ORGANISATION_NOUNS
+    | lexicon.PLACE_NOUNS
+    | word_set(
+        "team family couple pair crew staff committee council government board jury crowd army "
+        "party union department office court school university hospital church community public "
+        "audience class side squad panel commission administration ministry management opposition "
+        "enemy press shop store restaurant hotel vendor seller buyer provider developer maintainer "
+        "member reader player friend partner parent neighbour neighbor kid candidate worker"
+    )
+)
+
 # No definite phrase says the same as one that begins with one of these.
 NON_REFERRING = lexicon.BINDERS | word_set(
     "someone somebody something half much more less fewer enough whom who"
@@ -115,5 +128,5 @@ INDEFINITE_OPENERS = _phrases(
     "a lot of,a number of,a large number of,a couple of,a few,a great many,a good many,a certain,"
     "lots of,plenty of,dozens of,scores of,tens of thousands of,hundreds of thousands of,"
     "hundreds of,thousands of,millions of,such an,such a,quite an,quite a,an,a,some,several,"
-    "so many,too many,many,most,all,both,numerous,various,certain,whose"
+    "so many,too many,many,most,all,both,numerous,multiple,various,certain,whose"
 )
