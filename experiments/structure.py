@@ -15,7 +15,7 @@ class Part(NamedTuple):
     tag: str
     depth: int
     attributes: tuple[tuple[str, str], ...]
-    literal: str  # the text of code or a comment
+    literal: str  # the text of code, a link or a comment
     is_inline_code: bool
 
 
@@ -50,7 +50,7 @@ def _walk(element: html.HtmlElement, depth: int) -> Iterator[Part]:
     by_class = element.tag in ("span", "strong") and not _CODE_CLASSES.isdisjoint(element.classes)
     is_code = element.tag in _INLINE_CODE or by_class
     is_literal = is_code or element.tag in _LITERAL
-    literal = element.text_content() if is_literal else ""
+    literal = element.text_content() if is_literal or element.get("href") else ""
     yield Part(element.tag, depth, tuple(element.items()), literal, is_code)
     for child in () if is_literal else element:
         yield from _walk(child, depth + 1)

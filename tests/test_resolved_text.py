@@ -138,6 +138,9 @@ REPLACED = """
 
 KEPT = """
     [1 Oscar] hurt [1 himself].
+    [1 The sign]-off is late. [1 It] is due.
+    [1 The parser] has two methods. [1 They] take a file.
+    [1 The fields of the form] are new. [1 Their] syntax is odd.
     [1 No pilot] said that [1 he] was tired.
     [1 Few pilots] said that [1 they] were tired.
     [1 Each pilot] has [1 his] locker.
@@ -221,6 +224,9 @@ def test_minimal_keeps_what_the_passage_explains(linked, markup, ending):
 @cases("""
     [1 Quill]'s ship sank. [1 Nora Quill] swam. => Nora Quill's ship sank. Nora Quill swam.
     [1 The founder], [1 Nora Quill], spoke. => The founder, Nora Quill, spoke.
+    [1 Acme] grew. [1 Acme Holdings] paid. => Acme Holdings grew. Acme Holdings paid.
+    [1 GNOME] grew. [1 GNOME Flashback] works. => GNOME grew. GNOME Flashback works.
+    [1 The UN] met. [1 The United Nations] paid. => The United Nations met. The United Nations paid.
     [1 I] swam, said [1 Nora Quill]. => I swam, said Nora Quill.
 """)
 def test_names(linked, markup, ending):

@@ -78,8 +78,8 @@ class RewritingContext:
             self._mains[chain] = start, start + len(mention["text"])
         return doc.char_span(*self._mains[chain])
 
-    def first_offset(self, chain: int) -> int:
-        return self._chains[chain][0][0]
+    def first_offsets(self, chain: int, n_mentions: int) -> list[int]:
+        return [start for start, _ in self._chains[chain][:n_mentions]]
 
     def has_gendered_pronoun(self, chain: int) -> bool:
         return chain in self._gendered_chains

@@ -12,7 +12,6 @@ from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from .capitals import is_proper
 from .context import RewritingContext
-from .verbs import is_subject
 
 _PLACES = ("GPE", "LOC")
 
@@ -52,8 +51,8 @@ def _is_person(main: Span, chain: int, context: RewritingContext) -> bool:
     if context.has_gendered_pronoun(chain):
         return True
     parts = [word for word in _name_words(main) if not word.islower()]
-    # An order, such as "Invoke Ruff", looks like a name too.
-    is_introduced = context.first_offset(chain) == main.start_char or is_subject(main.root)
+    # A person gets the full name early. Far down a page, "Invoke Ruff" only looks like one.
+    is_introduced = main.start_char in context.first_offsets(chain, 2)
     return (
         main.root.ent_type_ == "PERSON"
         and is_introduced

@@ -136,11 +136,12 @@ class Markup:
         start, end, prose = edit.start_char, edit.end_char, self._prose
         block_start, block_end = self._layout.prose_range(block.start, block.end)
         before = prose[max(start - _REACH, block_start) : start]
+        has_backtick = "\ud800" in edit.text or "`" in edit.text
         return (
             block.kind == "heading"  # links find it by its words
             or before.rfind("[") > before.rfind("]")  # it may become a link's label
             or (edit.text.isdigit() and prose.startswith((".", ")"), end))  # a list's number
-            or ("\ud800" in edit.text and prose.find("`", block_start, block_end) >= 0)
+            or (has_backtick and prose.find("`", block_start, block_end) >= 0)  # they would pair up
         )
 
     def _written(self, text: str, block: Block) -> str | None:

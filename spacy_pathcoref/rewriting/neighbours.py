@@ -1,6 +1,6 @@
 """The words around a token. Every walk is bounded, so that a bad parse cannot make one slow."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from spacy.tokens import Token
@@ -57,7 +57,10 @@ def same_sentence(one: Token, other: Token) -> bool:
 
 def is_hyphenated(token: Token) -> bool:
     """Whether it is part of a word such as "she-wolf" or "he/she"."""
-    left, right = before(token), after(token)
-    return (lower(left) in ("-", "/") and touches(before(left), left) and touches(left, token)) or (
-        lower(right) in ("-", "/") and touches(token, right) and touches(right, after(right))
-    )
+    return is_hyphenated_on(token, before) or is_hyphenated_on(token, after)
+
+
+def is_hyphenated_on(token: Token, side: Callable[[Token | None], Token | None]) -> bool:
+    hyphen = side(token)
+    is_tight = touches(before(hyphen), hyphen) and touches(hyphen, after(hyphen))
+    return lower(hyphen) in ("-", "/") and is_tight

@@ -9,7 +9,7 @@ from ..records.views import Pronoun
 from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from .capitals import is_proper, opens_sentence
-from .neighbours import after, before, child, lineage, lower, same_sentence
+from .neighbours import after, before, child, is_hyphenated_on, lineage, lower, same_sentence
 from .ones import is_bare
 
 _MOST_TOKENS = 14
@@ -51,6 +51,8 @@ def can_be_copied(span: Span) -> bool:
         return False
     if len(_STRAY_SINGLE_QUOTE.findall(text)) % 2 or span[-1].tag_ in ("IN", "CC", ",", "HYPH"):
         return False
+    if is_hyphenated_on(span[0], before) or is_hyphenated_on(span[-1], after):
+        return False  # the parser cut a word in two
     if any(map(_is_finite_verb, span)):
         return False  # the parser took a clause for a phrase
     heads = conjuncts(span)
