@@ -36,7 +36,7 @@ def readmes() -> list[Document]:
     found = {
         Document(f"{package.name}-{package.version}", text, "markdown")
         for package in distributions()
-        if "markdown" in package.metadata.get("Description-Content-Type", "")
+        if "markdown" in package.metadata.json.get("description_content_type", "")
         and len(text := str(package.metadata.json.get("description", ""))) >= _SHORTEST_README
     }
     return sorted(found, key=lambda document: lot(document.id))

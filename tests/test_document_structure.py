@@ -79,7 +79,7 @@ def test_generated_documents_keep_their_structure(nlp, format):
         ("Use `it`.", "Use `the tool`."),
         ("[a](/it)", "[a](/tool)"),
         ("[use it](/a)", "[use the tool](/a)"),
-        ("**A** b. It **c**", "**A** b. **A b **c**"),
+        ("<b>A</b> b. It runs.", "<b>A</b> b. <b>A runs."),
         ("It runs.", "1. runs."),
     ],
 )

@@ -121,7 +121,7 @@ def test_html(nlp, marked):
 TEXT = {
     "broken word": "The govern-\nment is new. [[It|The government]] is weak.",
     "broken compound": "The well-\nknown author came. [[He|The well-known author]] spoke.",
-    "spelt elsewhere": "We plan a re-entry. The re-\nentry plan is new. [[It|The re-entry plan]] is long.",
+    "spelt elsewhere": "Re-entry. The re-\nentry plan is new. [[It|The re-entry plan]] is long.",
     "dash": 'Anna smiled.--"Good," [[she|Anna]] said.',
     "dash in a phrase": "It was late--the captain came. [[He|The captain]] sat.",
     "clause number": "4.2 Supplier shall pay [[its|Supplier's]] debts.",

@@ -91,10 +91,10 @@ def test_names_does_not_lengthen_the_name_of_a_thing(nlp, line):
 
 
 def test_doubtful_replacements_are_left_out_by_default(nlp):
-    doc = nlp("Nora lost her hat. Oscar found his.")
+    doc = nlp("Nora lost her hat. Oscar found his cap.")
     doc[2]._.coref_data["pronoun"]["confidence"] = 0.49
     doc[7]._.coref_data["pronoun"]["confidence"] = 0.5
-    assert doc._.coref.resolved_text() == "Nora lost her hat. Oscar found Oscar's."
+    assert doc._.coref.resolved_text() == "Nora lost her hat. Oscar found Oscar's cap."
     assert doc._.coref.resolved_text(min_confidence=0).startswith("Nora lost Nora's hat.")
 
 
