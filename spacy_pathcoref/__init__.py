@@ -2,18 +2,19 @@
 
 from contextlib import suppress
 
-from .components.long_texts import resolve_long_text
+from .components.long_texts import resolve_long_text, resolve_texts
 from .errors import PathcorefError
 from .extensions.coref import Coref
 from .extensions.registration import register_extensions as _register_extensions
 from .extensions.rendering import render
 from .records.views import Candidate, Chain, One, Pronoun
-from .rewriting import Replacement
+from .rewriting import Chunk, Replacement
 from .tables.lookup import PathEntry, Tables, load_tables
 
 __all__ = [
     "Candidate",
     "Chain",
+    "Chunk",
     "Coref",
     "One",
     "PathEntry",
@@ -24,6 +25,7 @@ __all__ = [
     "load_tables",
     "render",
     "resolve_long_text",
+    "resolve_texts",
 ]
 
 # So that a stored Doc can be read without a pipeline. Adding a component reports a conflict.

@@ -1,6 +1,6 @@
 """Resolve the pronouns and "one" in texts, and write resolved text, JSON or an HTML page."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from .encoder_options import add_encoder_arguments
@@ -16,6 +16,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--input-format",
         choices=("text", "jsonl", "csv", "tsv", "docbin"),
         help="default: by the file's ending, else text",
+    )
+    reading(
+        "--layout",
+        choices=("text", "markdown", "html"),
+        help="the markup of each document, also in a field or cell "
+        "(default: by the file's ending, else text)",
     )
     reading("--column", default="text", help="the field or column with the text (default: text)")
     reading("--encoding", help="default: detect UTF-8, UTF-16 or Windows-1252")
@@ -46,8 +52,27 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="compressed if it ends in .gz, .bz2 or .xz; a folder with --scheduler "
         "(default: standard output)",
     )
-    writing("--minimal", action="store_true", help="keep a pronoun whose referent is already named")
-    writing("--names", action="store_true", help="give each entity its full name once")
+    writing(
+        "--chunks",
+        type=_count,
+        metavar="N",
+        help="write a line of JSON for every N sentences, for a search index; the defaults "
+        "become --minimal --names --no-quotes and a higher --min-confidence",
+    )
+
+    rewriting = parser.add_argument_group("rewriting").add_argument
+    for switch, meaning in {
+        "--minimal": "keep a pronoun whose referent is already named (default: no)",
+        "--names": "give each entity its full name once (default: no)",
+        "--quotes": "rewrite inside direct quotations too (default: yes)",
+    }.items():
+        rewriting(switch, action=BooleanOptionalAction, help=meaning)
+    rewriting(
+        "--min-confidence",
+        type=_probability,
+        metavar="P",
+        help="replace no anaphor whose confidence is under P (default: 0.5)",
+    )
 
     resolving = parser.add_argument_group("resolving").add_argument
     resolving("--pipeline", help="a spaCy pipeline's name or folder (default: en_core_web_sm)")
@@ -57,7 +82,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--threshold",
         type=_probability,
         metavar="P",
-        help="leave anaphors whose confidence is under P (default: 0)",
+        help="give no link to anaphors whose confidence is under P (default: 0)",
     )
 
     working = parser.add_argument_group("workers").add_mutually_exclusive_group().add_argument
@@ -70,7 +95,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.scheduler is None:
+    if arguments.chunks and arguments.format not in (None, "json"):
+        arguments.refuse_options(
+            f"--chunks writes JSON Lines. Leave out --format {arguments.format}."
+        )
+    elif arguments.scheduler is None:
         from .resolve_run import resolve_files
 
         resolve_files(arguments)

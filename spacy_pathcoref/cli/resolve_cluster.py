@@ -18,7 +18,7 @@ from ..errors import PathcorefError
 from ..files.paths import ending
 from ..files.texts import STDIN, format_of
 from .resolve_folder import OutputFolder
-from .resolve_formats import FRAGMENT_FORMATS, join_fragments
+from .resolve_formats import FRAGMENT_FORMATS, join_fragments, output_format_of
 from .resolve_inputs import Input, Reader
 from .resolve_pipeline import Pipeline, PipelineOptions
 from .resolve_shards import Rewriting, cut_shards, resolve_shard
@@ -54,11 +54,12 @@ def resolve_on_cluster(arguments: Namespace) -> None:
     options, rewriting = PipelineOptions.of(arguments).absolute(), Rewriting.of(arguments)
     with open_runner(arguments.scheduler) as runner:
         nlp = Pipeline(options).nlp
-        job = _Job(folder, options, _fingerprint(nlp), rewriting, arguments.format or "text")
+        job = _Job(folder, options, _fingerprint(nlp), rewriting, output_format_of(arguments))
         settings = {
             "spacy-pathcoref": version("spacy-pathcoref"),
             "format": job.format,
-            **asdict(rewriting),
+            "chunks": rewriting.chunk_sentences,
+            **asdict(rewriting.options),
             "threshold": options.threshold,
             "the pipeline's fingerprint": job.fingerprint,
         }
@@ -69,17 +70,18 @@ def resolve_on_cluster(arguments: Namespace) -> None:
             waiting = [shard for shard in dict.fromkeys(shards) if not folder.is_resolved(shard)]
             runner.run("Resolving", job.resolve, waiting)
             if shards or not reader.has_skipped:
-                chunks = join_fragments(chain.from_iterable(map(folder.fragments, shards)))
-                print(folder.finish(_output_ending(reader.inputs, job.format), chunks, shards))
+                parts = join_fragments(chain.from_iterable(map(folder.fragments, shards)))
+                name = "resolved" + _output_ending(reader.inputs, job.format)
+                print(folder.finish(name, parts, reader.output_charset(job.format), shards))
     reader.report_skipped()
 
 
 def _output_ending(inputs: list[Input], output_format: str) -> str:
-    if output_format == "json":
+    if output_format != "text":
         return ".jsonl"
     endings = {
         ending(Path(source)) if kind == format_of(source) != "docbin" else ".txt"
-        for source, kind in inputs
+        for source, kind, _ in inputs
     }
     return (len(endings) == 1 and endings.pop()) or ".txt"
 

@@ -17,6 +17,7 @@ from spacy.vocab import Vocab
 
 from ..bundles import replacing
 from ..errors import PathcorefError
+from ..files.decoding import Charset
 from ..files.rows import JsonRow, Record, Table, TableRow
 from .resolve_formats import Fragment, Frame
 from .resolve_output import open_text
@@ -119,11 +120,13 @@ class OutputFolder:
             for data in map(json.loads, lines):
                 yield Fragment(data["text"], data["frame"] and Frame(**data["frame"]))
 
-    def finish(self, ending: str, chunks: Iterable[str], shards: Collection[str]) -> Path:
+    def finish(
+        self, name: str, parts: Iterable[str], charset: Charset, shards: Collection[str]
+    ) -> Path:
         """Write the output, and delete what only a killed run or an earlier corpus needed."""
-        output = self.root / f"resolved{ending}"
-        with replacing(output) as temporary, open_text(temporary) as file:
-            file.writelines(chunks)
+        output = self.root / name
+        with replacing(output) as temporary, open_text(temporary, charset) as file:
+            file.writelines(parts)
         kept = {output, *map(self._fragments_file, shards)}
         leftovers = [*self.root.rglob(_TEMPORARY), *self._work.glob(f"*/*{_SHARD_ENDING}")]
         for path in set(leftovers) - kept:
@@ -153,7 +156,12 @@ def _reading(path: Path, fix: str = "Delete it and run again; the rest is kept."
 
 
 def _record_data(record: Record) -> dict[str, Any]:
-    data: dict[str, Any] = {"id": record.id, "text": record.text, "place": record.place}
+    data: dict[str, Any] = {
+        "id": record.id,
+        "text": record.text,
+        "place": record.place,
+        "layout": record.layout,
+    }
     if isinstance(record.row, JsonRow):  # which holds the fields
         data["json_row"] = asdict(record.row)
     elif isinstance(record.row, TableRow):

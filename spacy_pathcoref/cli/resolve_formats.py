@@ -1,8 +1,9 @@
 """The output formats of `pathcoref resolve`: a fragment for each result, and how they join."""
 
 import json
+from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from spacy.tokens import Doc
 from ..files.cells import write_row
 from ..files.rows import JsonRow, Record, TableRow
 from ..page import Section, stream_page
-from ..rewriting import Replacement, apply_replacements
+from ..rewriting import Chunk, Replacement, apply_replacements
 
 # JSON allows these in a string, but many readers end a line at them.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
@@ -21,7 +22,8 @@ _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 class Result:
     record: Record
     doc: Doc
-    replacements: list[Replacement]
+    replacements: list[Replacement] = field(default_factory=list)
+    chunks: list[Chunk] = field(default_factory=list)  # in their place, with --chunks
 
     @property
     def resolved_text(self) -> str:
@@ -58,23 +60,37 @@ def as_text(result: Result) -> Fragment:
 
 
 def as_json(result: Result) -> Fragment:
-    record = result.record
+    findings = {
+        "text": result.record.text,
+        "resolved_text": result.resolved_text,
+        "replacements": list(map(asdict, result.replacements)),
+        **result.doc._.coref.to_json(),
+    }
+    return Fragment(_json_line(result.record, findings))
+
+
+def as_chunks(result: Result) -> Fragment:
+    rows = ({"chunk": number, **asdict(chunk)} for number, chunk in enumerate(result.chunks))
+    return Fragment("".join(_json_line(result.record, row) for row in rows))
+
+
+def _json_line(record: Record, findings: dict[str, Any]) -> str:
     names = _json({"id": record.id, "source": record.place})
     # Apart, so that no name of the user's meets one of ours.
     fields = record.row.others if isinstance(record.row, JsonRow) else _json(record.fields)
-    findings = _json(
-        {
-            "text": record.text,
-            "resolved_text": result.resolved_text,
-            "replacements": list(map(asdict, result.replacements)),
-            **result.doc._.coref.to_json(),
-        }
-    )
-    line = f'{names[:-1]}, "fields": {fields}, {findings[1:]}\n'
-    return Fragment(line.translate(_LINE_SEPARATORS))
+    line = f'{names[:-1]}, "fields": {fields}, {_json(findings)[1:]}\n'
+    return line.translate(_LINE_SEPARATORS)
 
 
-FRAGMENT_FORMATS: dict[str, Callable[[Result], Fragment]] = {"text": as_text, "json": as_json}
+FRAGMENT_FORMATS: dict[str, Callable[[Result], Fragment]] = {
+    "text": as_text,
+    "json": as_json,
+    "chunks": as_chunks,
+}
+
+
+def output_format_of(arguments: Namespace) -> str:
+    return "chunks" if arguments.chunks else arguments.format or "text"
 
 
 def format_results(results: Iterable[Result], output_format: str) -> Iterator[str]:

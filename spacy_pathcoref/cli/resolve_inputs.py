@@ -13,11 +13,12 @@ from spacy.vocab import Vocab
 from ..components import long_texts
 from ..errors import PathcorefError
 from ..files.cells import move_row
-from ..files.decoding import BLOCK_BYTES
+from ..files.decoding import BLOCK_BYTES, Charset
 from ..files.foreign import refuse_foreign
 from ..files.paths import open_bytes
 from ..files.rows import Record, Table, TableRow
 from ..files.texts import STDIN, format_of, list_files, read_texts
+from ..layout.formats import format_of_file
 
 _log = logging.getLogger(__name__)
 
@@ -25,6 +26,18 @@ _log = logging.getLogger(__name__)
 class Input(NamedTuple):
     source: Path | str  # a file, or STDIN
     format: str
+    layout: str
+
+    @classmethod
+    def of(cls, source: Path | str, arguments: Namespace) -> "Input":
+        kind = arguments.input_format or format_of(source)
+        if kind == "docbin" and arguments.layout not in (None, "text"):
+            raise PathcorefError(
+                f"{source}: a DocBin is tokenised already, so --layout cannot protect its markup. "
+                "Give the texts as files or JSON Lines."
+            )
+        by_ending = format_of_file(source) if kind == "text" else "text"
+        return cls(source, kind, arguments.layout or by_ending)
 
 
 class Reader:
@@ -33,14 +46,12 @@ class Reader:
     def __init__(self, arguments: Namespace) -> None:
         self._arguments = arguments
         self._n_read = self._n_skipped = 0
+        self._charset = Charset()
         sources: list[Path | str] = []
         for path in arguments.paths or [STDIN]:
             with self._skipping():
                 sources += _list_sources(path)
-        self.inputs = [
-            Input(source, arguments.input_format or format_of(source))
-            for source in dict.fromkeys(sources)
-        ]
+        self.inputs = [Input.of(source, arguments) for source in dict.fromkeys(sources)]
         if arguments.on_error == "stop":
             for found in self.inputs:
                 _check(found, arguments.encoding)
@@ -48,6 +59,11 @@ class Reader:
     def records(self, vocab: Callable[[], Vocab]) -> Iterator[Record]:
         """In order. `vocab` gives the vocabulary for a DocBin's Docs."""
         return _join_tables(record for found in self.inputs for record in self._read(found, vocab))
+
+    def output_charset(self, output_format: str) -> Charset:
+        """Known once a record is read. One file with markup keeps its own, which it may declare."""
+        has_markup = [found.format == "text" and found.layout != "text" for found in self.inputs]
+        return self._charset if has_markup == [True] and output_format == "text" else Charset()
 
     @property
     def has_skipped(self) -> bool:
@@ -70,11 +86,15 @@ class Reader:
                 vocab=vocab() if found.format == "docbin" else None,
                 cell_quotes=self._arguments.cell_quotes,
                 on_bad_row=self._skip,
+                on_charset=self._note_charset,
             ):
                 with self._skipping():
                     long_texts.check_length(len(record.text), record.place)
                     self._n_read += 1
-                    yield record
+                    yield replace(record, layout=found.layout)
+
+    def _note_charset(self, charset: Charset) -> None:
+        self._charset = charset
 
     @contextmanager
     def _skipping(self, after_some: str = "Skipped ") -> Iterator[None]:

@@ -6,27 +6,28 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
 
 from ..errors import PathcorefError
-from ..files.paths import ending, open_path, source_name
+from ..files.decoding import Charset
+from ..files.paths import open_path, source_name
 from ..files.texts import format_of
+from ..layout.formats import format_of_file
 from .resolve_inputs import Input
 
-_HTML_ENDINGS = (".html", ".htm")
 _log = logging.getLogger(__name__)
 
 
 def warn_of_ending(path: Path, inputs: list[Input]) -> None:
     """For a run without --format, whose output has the form of its input."""
     wanted = format_of(path)
-    if ending(path) in _HTML_ENDINGS:
-        fits = all(ending(Path(source)) in _HTML_ENDINGS for source, _ in inputs)
+    if format_of_file(path) == "html":
+        fits = all((found.format, found.layout) == ("text", "html") for found in inputs)
         fix = "For a page, give --format html."
     else:
-        fits = wanted == "text" or all(kind == wanted != "docbin" for _, kind in inputs)
+        fits = wanted == "text" or all(found.format == wanted != "docbin" for found in inputs)
         fix = "For JSON, give --format json." if wanted == "jsonl" else "Give it another ending."
     if not fits:
         _log.warning("%s: will have the input's form, whatever its ending says. %s", path, fix)
@@ -35,7 +36,7 @@ def warn_of_ending(path: Path, inputs: list[Input]) -> None:
 def check_output(path: Path | None, inputs: list[Input]) -> None:
     """The output must be writable, and not an input under any name."""
     if written := _identity(path or sys.stdout):
-        for source, _ in inputs:
+        for source in (found.source for found in inputs):
             if _identity(source if isinstance(source, Path) else sys.stdin) == written:
                 raise PathcorefError(
                     f"{path or 'Standard output'}: is also the input {source_name(source)}. "
@@ -64,12 +65,12 @@ def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:
 
 
 @contextmanager
-def open_output(path: Path | None) -> Iterator[TextIO]:
+def open_output(path: Path | None, charset: Charset) -> Iterator[TextIO]:
     """Written in place, so that what is finished outlasts even a killed run."""
     try:
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
-        with open_text(path) if path else nullcontext(sys.stdout) as output:
+        with open_text(path, charset) if path else _standard_output(charset) as output:
             yield output
     except BrokenPipeError:
         raise
@@ -77,9 +78,27 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
         raise _unwritable(path or "Standard output", error.strerror) from error
 
 
-def open_text(path: Path) -> TextIO:
+def open_text(path: Path, charset: Charset) -> TextIO:
     """For writing, compressed if the ending says so."""
-    return io.TextIOWrapper(open_path(path, "wb"), "utf-8", "backslashreplace", newline="")
+    return _encoding_into(open_path(path, "wb"), charset)
+
+
+@contextmanager
+def _standard_output(charset: Charset) -> Iterator[TextIO]:
+    if charset == Charset() or sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
+        yield sys.stdout
+        return
+    output = _encoding_into(sys.stdout.buffer, charset)
+    try:
+        yield output
+    finally:
+        output.detach()  # or it would close the standard output
+
+
+def _encoding_into(stream: IO[bytes], charset: Charset) -> io.TextIOWrapper:
+    output = io.TextIOWrapper(stream, charset.encoding, "backslashreplace", newline="")
+    output.write(charset.byte_order_mark)
+    return output
 
 
 def _unwritable(name: Path | str, cause: str | None) -> PathcorefError:

@@ -8,9 +8,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..errors import PathcorefError
+from ..files.decoding import Charset
 from ..files.paths import uncompressed
 from ..files.rows import Record
-from .resolve_formats import Result, format_results
+from .resolve_formats import Result, format_results, output_format_of
 from .resolve_inputs import Reader
 from .resolve_output import check_output, open_output, warn_of_ending
 from .resolve_pipeline import Pipeline, PipelineOptions
@@ -20,18 +21,19 @@ from .resolve_shards import Rewriting, cut_shards, resolve_shard
 def resolve_files(arguments: Namespace) -> None:
     reader = Reader(arguments)
     check_output(arguments.output, reader.inputs)
-    if arguments.output and arguments.format is None:
+    output_format, rewriting = output_format_of(arguments), Rewriting.of(arguments)
+    if arguments.output and arguments.format is None and output_format == "text":
         warn_of_ending(arguments.output, reader.inputs)
     pipeline = Pipeline(PipelineOptions.of(arguments))
     # disable=None shows the bar only on a terminal.
     with tqdm(desc="Resolving", unit=" chars", unit_scale=True, leave=False, disable=None) as bar:
         run = _Run(reader, pipeline, bar)
-        results = run.results(Rewriting.of(arguments), arguments.n_process)
+        results = run.results(rewriting, arguments.n_process)
         # A run that fails before its first result leaves an earlier output file alone.
         first = list(islice(results, 1))
         if first or not (run.fault or reader.has_skipped):
-            chunks = format_results(chain(first, results), arguments.format or "text")
-            _write(chunks, arguments.output, bar)
+            parts = format_results(chain(first, results), output_format)
+            _write(parts, arguments.output, reader.output_charset(output_format), bar)
     if run.fault:
         raise run.fault
     reader.report_skipped()
@@ -61,14 +63,14 @@ class _Run:
             self.fault = fault
 
 
-def _write(chunks: Iterable[str], path: Path | None, bar: tqdm) -> None:
+def _write(parts: Iterable[str], path: Path | None, charset: Charset, bar: tqdm) -> None:
     is_plain = path is None or uncompressed(path) == path
-    with open_output(path) as output:
+    with open_output(path, charset) as output:
         on_screen = output.isatty()
-        for chunk in chunks:
+        for part in parts:
             if on_screen:  # the bar shares the screen, and would overwrite an unfinished line
                 bar.clear()
-                chunk = chunk.removesuffix("\n") + "\n"
-            output.write(chunk)
+                part = part.removesuffix("\n") + "\n"
+            output.write(part)
             if is_plain:  # flushing would spoil the compression
                 output.flush()

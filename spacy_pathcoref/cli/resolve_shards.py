@@ -6,13 +6,15 @@ Equal shards give equal batches, and so the same rounding in every probability.
 from argparse import Namespace
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import chain
 
 from spacy.tokens import Doc
 
-from ..components.long_texts import resolve_texts
+from ..components.long_texts import Source, resolve_sources
 from ..files.rows import Record
+from ..rewriting import Options
+from ..rewriting.chunks import CHUNK_OPTIONS, sentence_groups
 from ..syntax.pipelines import missing_annotations
 from .resolve_formats import Result
 from .resolve_pipeline import Pipeline
@@ -23,14 +25,25 @@ SHARD_RECORDS = 10_000
 
 @dataclass(frozen=True)
 class Rewriting:
-    """The keyword arguments of `Coref.replacements`."""
-
-    minimal: bool
-    names: bool
+    options: Options
+    chunk_sentences: int | None  # None rewrites each document whole
 
     @classmethod
     def of(cls, arguments: Namespace) -> "Rewriting":
-        return cls(arguments.minimal, arguments.names)
+        given = {
+            option.name: value
+            for option in fields(Options)
+            if (value := getattr(arguments, option.name, None)) is not None
+        }
+        defaults = CHUNK_OPTIONS if arguments.chunks else Options()
+        return cls(replace(defaults, **given), arguments.chunks)
+
+    def apply(self, record: Record, doc: Doc) -> Result:
+        coref, options = doc._.coref, asdict(self.options)
+        if self.chunk_sentences is None:
+            return Result(record, doc, replacements=coref.replacements(**options))
+        passages = sentence_groups(doc, self.chunk_sentences)
+        return Result(record, doc, chunks=coref.chunks(passages, **options))
 
 
 def cut_shards(records: Iterator[Record]) -> Iterator[Iterator[Record]]:
@@ -57,15 +70,16 @@ def resolve_shard(
 ) -> Iterator[Result]:
     waiting: deque[Record] = deque()
 
-    def texts() -> Iterator[str | Doc]:
+    def sources() -> Iterator[Source]:
         for record in records:
             waiting.append(record)
             doc = record.doc
-            yield record.text if doc is None or missing_annotations(doc) else doc
+            text = record.text if doc is None or missing_annotations(doc) else doc
+            yield Source(text, record.layout)
 
     pipeline.renew_if_grown()
-    for doc in resolve_texts(pipeline.nlp, texts(), n_process=n_process, progress=progress):
+    for doc in resolve_sources(pipeline.nlp, sources(), n_process=n_process, progress=progress):
         record = waiting.popleft()
         if record.doc is doc:  # the parser never saw it
             progress(len(record.text))
-        yield Result(record, doc, doc._.coref.replacements(**asdict(rewriting)))
+        yield rewriting.apply(record, doc)

@@ -4,10 +4,10 @@ import codecs
 import io
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import chardet
 
@@ -20,13 +20,27 @@ ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 BLOCK_BYTES = 1 << 16
 DETECTED_BYTES = 10_000_000  # not all, because a corpus may be larger than the memory
 
+_BYTE_ORDER_MARK = "\ufeff"
+_MARKED_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # NUL, and the bytes that "surrogateescape" kept
 _log = logging.getLogger(__name__)
 _ENCODING_FIX = "save the file as UTF-8 text, or name its encoding with --encoding."
 _GUESS_FIX = "If its characters come out wrong, save it as UTF-8."
 
 
-def read_blocks(source: Source, encoding: str | None = None) -> Iterator[str]:
+class Charset(NamedTuple):
+    """How to write a text as the bytes that it was read from."""
+
+    encoding: str = "utf-8"
+    byte_order_mark: str = ""
+
+
+OnCharset = Callable[[Charset], object]
+
+
+def read_blocks(
+    source: Source, encoding: str | None = None, on_charset: OnCharset | None = None
+) -> Iterator[str]:
     """The text without a byte order mark, cut anywhere but inside a CRLF.
 
     Stray bytes stay in it for `check_text`, so that they cost a table only their own row.
@@ -34,8 +48,9 @@ def read_blocks(source: Source, encoding: str | None = None) -> Iterator[str]:
     name, line = source_name(source), 1
     with open_bytes(source) as stream:
         try:
-            for number, block in enumerate(filter(None, _decode(stream, encoding, name))):
-                yield block if number else block.removeprefix("\ufeff")
+            blocks = _decode(stream, encoding, name, on_charset)
+            for number, block in enumerate(filter(None, blocks)):
+                yield block if number else block.removeprefix(_BYTE_ORDER_MARK)
                 line += count_line_ends(block)
         except UnicodeDecodeError as error:
             line += error.object.count(b"\n", 0, error.start)
@@ -106,7 +121,9 @@ def _stray_byte(byte: int, name: str, line: int) -> PathcorefError:
     )
 
 
-def _decode(stream: IO[bytes], encoding: str | None, name: str) -> Iterator[str]:
+def _decode(
+    stream: IO[bytes], encoding: str | None, name: str, on_charset: OnCharset | None
+) -> Iterator[str]:
     head = stream.read(DETECTED_BYTES if encoding is None else BLOCK_BYTES)
     refuse_foreign(head[:BLOCK_BYTES], name)
     if encoding is None:
@@ -118,11 +135,22 @@ def _decode(stream: IO[bytes], encoding: str | None, name: str) -> Iterator[str]
         raise PathcorefError(
             f"{name}: unknown encoding {encoding!r}. Use a name such as utf-8, utf-16 or cp1252."
         ) from error
+    if on_charset:
+        on_charset(_charset(encoding, head))
     characters = codecs.getincrementaldecoder(encoding)("surrogateescape")
     decoder = io.IncrementalNewlineDecoder(characters, translate=False)
     blocks = (iter(partial(part.read, BLOCK_BYTES), b"") for part in (io.BytesIO(head), stream))
     yield from map(decoder.decode, chain.from_iterable(blocks))
     yield decoder.decode(b"", final=True)
+
+
+def _charset(encoding: str, head: bytes) -> Charset:
+    """Python's own "utf-16" would write this machine's byte order, and not the file's."""
+    family = codecs.lookup(encoding).name.removesuffix("-sig")
+    for exact in _MARKED_ENCODINGS:
+        if exact.startswith(family) and head.startswith(_BYTE_ORDER_MARK.encode(exact)):
+            return Charset(exact, _BYTE_ORDER_MARK)
+    return Charset(family)
 
 
 def _detect(head: bytes, name: str) -> str:

@@ -7,7 +7,7 @@ from spacy.vocab import Vocab
 
 from ..components.long_texts import check_length
 from ..errors import PathcorefError
-from .decoding import check_text, read_blocks
+from .decoding import OnCharset, check_text, read_blocks
 from .delimited import read_rows
 from .docs import read_docs
 from .json_rows import read_json_rows
@@ -44,6 +44,7 @@ def read_texts(
     vocab: Vocab | None = None,
     cell_quotes: str | None = None,
     on_bad_row: OnBadRow = stop,
+    on_charset: OnCharset | None = None,
 ) -> Iterator[Record]:
     """Stream the texts of one file. Plain text is one record, with its line ends as they are.
 
@@ -54,9 +55,10 @@ def read_texts(
     vocab: The vocabulary of the pipeline that will take a DocBin's Docs.
     cell_quotes: "enclose" or "literal", for a table. If None, each row shows which.
     on_bad_row: Takes the faults that spoil only one row. Any other is raised.
+    on_charset: Is told how the file is encoded, before its first record.
     """
     name, input_format = source_name(source), input_format or format_of(source)
-    blocks = read_blocks(source, encoding)
+    blocks = read_blocks(source, encoding, on_charset)
     if input_format == "text":
         yield Record(name, _read_plain_text(blocks, name), name)
     elif input_format == "jsonl":

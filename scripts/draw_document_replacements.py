@@ -1,0 +1,105 @@
+"""Draw replacements at random from READMEs and manuals, for a reader to judge.
+
+They are made with the chunks' defaults, a sentence a chunk. The first line has the sample's counts,
+and each other line a replacement in its context. Reading 1 and reading 2 share no document. The
+judgments are in assets/labels/document-replacements.jsonl.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc
+
+from experiments.documents import Document, lot, manuals, pipeline, readmes, resolved
+from spacy_pathcoref import PathcorefError, Replacement
+from spacy_pathcoref.cli.script import run_script
+from spacy_pathcoref.rewriting import CHUNK_CONFIDENCE
+from spacy_pathcoref.syntax import lexicon
+
+N_PAGES_A_MANUAL = {1: 12, 2: 60}  # by reading; far fewer edits were left for the second
+BEFORE, AFTER = 260, 60  # characters, without tags
+_TAG = re.compile(r"<(?!/?code)[^<>]*>|(?<=<code)[^<>]+|^[^<>]*>|<[^<>]*$")
+
+
+def documents_of(reading: int, downloads: Path) -> list[Document]:
+    def half(documents: list[Document]) -> list[Document]:
+        return [document for document in documents if lot(document.id) % 2 == reading - 1]
+
+    pages = [
+        page for pages in manuals(downloads) for page in half(pages)[: N_PAGES_A_MANUAL[reading]]
+    ]
+    return half(readmes()) + pages
+
+
+def in_context(text: str, edit: Replacement) -> str:
+    before = text[max(edit.start_char - 10 * BEFORE, 0) : edit.start_char]
+    after = text[edit.end_char : edit.end_char + 10 * AFTER]
+    before, after = (re.sub(r"\s+", " ", _TAG.sub("", part)) for part in (before, after))
+    change = f"[[{text[edit.start_char : edit.end_char]} -> {edit.text}]]"
+    return before[-BEFORE:] + change + after[:AFTER]
+
+
+def anaphors(doc: Doc) -> dict[int, bool]:
+    """Those that the model links, by offset, and whether the referent is in another sentence."""
+    coref = doc._.coref
+    links = [
+        (pronoun.token, pronoun.referent or next(iter(pronoun.members), None))
+        for pronoun in coref.pronouns
+        if pronoun.kind != "deictic" and pronoun.token.lower_ not in lexicon.REFLEXIVES
+    ]
+    links += [(one.token, one.antecedent) for one in coref.ones]
+    return {token.idx: span[0].sent != token.sent for token, span in links if span}
+
+
+def sample(
+    docs: Iterable[tuple[Document, Doc]], size: int, min_confidence: float
+) -> Iterator[dict[str, Any]]:
+    rows, counts = [], Counter[str]()
+    for document, doc in docs:
+        chunks = doc._.coref.chunks(doc.sents, min_confidence=min_confidence)
+        edits, places = [edit for chunk in chunks for edit in chunk.replacements], anaphors(doc)
+        counts.update(
+            documents=1,
+            edits=len(edits),
+            anaphors=len(places),
+            replaced=sum(edit.start_char in places for edit in edits),
+            far_anaphors=sum(places.values()),
+            far_replaced=sum(places.get(edit.start_char, False) for edit in edits),
+        )
+        rows += [
+            {
+                "id": document.id,
+                "s": edit.start_char,
+                "e": edit.end_char,
+                "confidence": round(edit.confidence, 2),
+                "anaphor": edit.start_char in places,
+                "context": in_context(document.text, edit),
+            }
+            for edit in edits
+        ]
+    yield {**counts, "min_confidence": min_confidence}
+    # Manuals repeat whole passages from page to page.
+    distinct = {row["context"]: row for row in rows}.values()
+    yield from sorted(distinct, key=lambda row: lot(f"{row['id']}:{row['s']}"))[:size]
+
+
+def main(
+    downloads: Path,
+    reading: int,
+    size: int = 300,
+    model: str = "default",
+    min_confidence: float = CHUNK_CONFIDENCE,
+) -> None:
+    if reading not in N_PAGES_A_MANUAL:
+        raise PathcorefError(f"reading is {reading}. Give 1 or 2.")
+    docs = resolved(pipeline(model), documents_of(reading, downloads))
+    for row in sample(docs, size, min_confidence):
+        print(json.dumps({"reading": reading, "model": model} | row, ensure_ascii=False))
+
+
+if __name__ == "__main__":
+    run_script(main)
