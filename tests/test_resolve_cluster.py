@@ -61,6 +61,18 @@ def test_every_kind_of_input_gives_a_local_runs_bytes(on_cluster, parser, output
     assert b"Tom was tired." in Path("local").read_bytes()
 
 
+def test_chunks_and_markup_give_a_local_runs_bytes(on_cluster):
+    Path("b.md").write_bytes(f"{TOM}\r\n\r\n    he = 1\r\n".encode("utf-16"))
+    assert main(["resolve", "b.md", *on_cluster]) == 0
+    assert Path("out/resolved.md").read_bytes() == local("b.md")
+    assert local("b.md").decode("utf-16") == "Tom left. Tom was tired.\r\n\r\n    he = 1\r\n"
+    Path("c.jsonl").write_text("{}\n")
+    arguments = ["a.jsonl", "c.jsonl", "b.md", "--chunks=1", "--on-error=skip"]
+    assert main(["resolve", *arguments, *on_cluster, "-o", "chunks"]) == 1
+    assert Path("chunks/resolved.jsonl").read_bytes() == local(*arguments)
+    assert json.loads(local(*arguments).splitlines()[1])["resolved_text"] == "Ann was happy."
+
+
 def test_a_bad_row_stops_the_run_before_any_work_or_is_skipped(on_cluster, capsys):
     Path("b.jsonl").write_text("{}\n")
     arguments = ["resolve", "a.jsonl", "b.jsonl", *on_cluster]

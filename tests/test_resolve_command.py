@@ -4,12 +4,13 @@ import io
 import json
 import lzma
 import shutil
+from dataclasses import asdict
 
 import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_pathcoref import cli, locations
+from spacy_pathcoref import cli, locations, resolve_texts
 from spacy_pathcoref.cli import resolve_pipeline, resolve_shards
 from spacy_pathcoref.cli.resolve_formats import Result, as_text
 from spacy_pathcoref.components import long_texts
@@ -342,3 +343,95 @@ def test_progress_shows_on_a_terminal(write, capsys, monkeypatch):
     assert cli.main(["resolve", write("a.txt", ANN)]) == 0
     out, error = capsys.readouterr()
     assert out == ANN_RESOLVED and "Resolving" in error
+
+
+MARKDOWN = "# Café\r\n\r\nAnn smiled.  \r\n{} was *happy*.\r\n\r\n    print(she, she)\r\n\r\nEnd"
+HTML = "<meta charset=x>\r<P title='She'>Ann likes “cafés”.\n<p>{} left.<script>she</script>\r\n"
+
+
+@pytest.mark.parametrize(("name", "page"), [("a.md", MARKDOWN), ("a.HTM", HTML)])
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [
+        ("utf-8", ""),
+        ("utf-8", "\ufeff"),
+        ("utf-16-be", "\ufeff"),
+        ("utf-16-le", ""),
+        ("cp1252", ""),
+    ],
+)
+def test_a_file_with_markup_keeps_its_bytes(write, capsysbinary, name, page, encoding, mark):
+    before, after = ((mark + page.format(word)).encode(encoding) for word in ("She", "Ann"))
+    assert cli.main(["resolve", write(name, before)]) == 0
+    assert capsysbinary.readouterr().out == after
+    assert cli.main(["resolve", write(f"{name}.gz", gzip.compress(before)), "-o", "b.gz"]) == 0
+    with gzip.open("b.gz") as output:
+        assert output.read() == after
+
+
+def test_json_and_joined_files_are_utf_8(resolve, write):
+    before, after = MARKDOWN.format("She"), MARKDOWN.format("Ann")
+    first, second = (write(name, before.encode("utf-16")) for name in ("a.md", "b.md"))
+    assert resolve(first, second) == f"{after}\n{after}"
+    assert json.loads(resolve(first, "--format=json"))["resolved_text"] == after
+
+
+def test_the_layout_option_wins_over_the_ending_and_reaches_fields(resolve, write, fail):
+    text = f"Ann smiled.\n\n    She was happy.\n\n{TOM}"
+    kept = text.replace("He", "Tom")
+    assert resolve(write("a.md", text)) == kept
+    assert resolve(write("a.txt", text), "--layout=markdown") == kept
+    assert resolve("a.md", "--layout=text") == kept.replace("She", "Ann")
+    rows = write("a.jsonl", json_lines({"text": text}))
+    assert resolve(rows, "--layout=markdown") == json_lines({"text": kept})
+    assert "a DocBin is tokenised already" in fail(write("a.spacy", ""), "--layout=html")
+
+
+def test_quotations_and_confidence(resolve, write):
+    path = write("a.txt", 'Ann smiled. "She was happy," said Tom.')
+    assert "Ann was happy" in resolve(path)
+    assert "She was happy" in resolve(path, "--no-quotes")
+    assert "She was happy" in resolve(path, "--min-confidence=1")
+
+
+STORY = 'Ann Lee smiled. She was happy. She left. "She is kind," said Tom. Lee came back.'
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ([], {}),
+        (["--no-minimal", "--no-names"], {"minimal": False, "names": False}),
+        (
+            ["--quotes", "--min-confidence=0", "--format=json"],
+            {"quotes": True, "min_confidence": 0},
+        ),
+    ],
+)
+def test_chunks_are_those_of_the_api(resolve, write, nlp, flags, options):
+    path = write("a.jsonl", json_lines({"id": 7, "text": STORY}, {"text": " "}))
+    (doc,) = resolve_texts(nlp, [STORY])
+    passages = [(0, 30), (31, 65), (66, len(STORY))]
+    assert rows_of(resolve(path, "--chunks=2", *flags)) == [
+        {"id": "7", "source": "a.jsonl:1", "fields": {"id": 7}, "chunk": number, **asdict(chunk)}
+        for number, chunk in enumerate(doc._.coref.chunks(passages, **options))
+    ]
+
+
+def test_chunks_of_a_folder_pass_over_an_image(write, capsys):
+    write("in/a.png", b"\x89PNG")
+    write("in/b.md", f"{TOM}\n\n    he = 1\n")
+    assert cli.main(["resolve", "in", "--chunks=1", "--on-error=skip"]) == 1
+    out, error = capsys.readouterr()
+    assert "a.png: is an image" in error
+    assert [row["resolved_text"] for row in rows_of(out)] == [
+        "Tom left.",
+        "Tom was tired.\n\n    he = 1\n",
+    ]
+
+
+@pytest.mark.parametrize("options", [["--chunks=0"], ["--chunks=2", "--format=html"]])
+def test_chunks_need_a_count_and_json(capsys, options):
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["resolve", "a.txt", *options])
+    assert "--chunks" in capsys.readouterr().err.splitlines()[-1]

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from spacy.language import Language
 
 from ..errors import PathcorefError
-from .splitting import ChunkResolver, chunk_metadata
+from .splitting import ChunkResolver, check_metadata, chunk_metadata
 
 try:
     from langchain_core.documents import BaseDocumentTransformer, Document
@@ -51,6 +51,8 @@ class ResolvingSplitter(BaseDocumentTransformer):
         documents = list(documents)
         if not all(isinstance(document, Document) for document in documents):
             raise PathcorefError("Expected a list of Documents. Pass [Document(text)].")
+        for document in documents:
+            check_metadata(document.metadata)
         texts = [document.page_content for document in documents]
         splits = list(map(self._split, texts))
         resolved = self._resolver.resolve(texts, ([p.page_content for p in own] for own in splits))

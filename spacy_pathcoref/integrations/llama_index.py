@@ -8,7 +8,7 @@ from spacy.language import Language
 
 from ..errors import PathcorefError
 from ..rewriting import Chunk
-from .splitting import ChunkResolver, chunk_metadata
+from .splitting import ChunkResolver, check_metadata, chunk_metadata
 
 try:
     from llama_index.core.node_parser import NodeParser
@@ -59,6 +59,8 @@ class ResolvingSplitter(NodeParser):
     def _parse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
     ) -> list[BaseNode]:
+        for node in nodes:
+            check_metadata(node.metadata)
         splits = [self.splitter([node], **kwargs) for node in nodes]
         pieces = (list(map(_text, own)) for own in splits)
         resolved = self._resolver.resolve(list(map(_text, nodes)), pieces)

@@ -14,6 +14,8 @@ from ..rewriting import Chunk, Options
 
 # Splitters change white space, and one that counts subwords may cut a character in two.
 _KEPT = re.compile(r"[^\s\ufffd]+")
+_SYMBOL_RUN = re.compile(r"(\W)\1*")
+_ADDED_KEYS = ("original_text", "entities")
 
 
 class ChunkResolver:
@@ -36,6 +38,14 @@ def chunk_metadata(chunk: Chunk) -> dict[str, Any]:
     return {"original_text": chunk.text, "entities": chunk.entities}
 
 
+def check_metadata(metadata: dict[str, Any]) -> None:
+    if taken := next((key for key in _ADDED_KEYS if key in metadata), None):
+        raise PathcorefError(
+            f"A document's metadata already has {taken!r}, which its chunks would lose. Rename "
+            "that key, and resolve whole documents, only once."
+        )
+
+
 def _locate(text: str, pieces: Sequence[str]) -> Iterator[tuple[int, int]]:
     runs = list(_KEPT.finditer(text))
     squeezed = "".join(run[0] for run in runs)
@@ -45,16 +55,24 @@ def _locate(text: str, pieces: Sequence[str]) -> Iterator[tuple[int, int]]:
         if not (wanted := "".join(_KEPT.findall(piece))):
             yield int(origins[end]), int(origins[end])
             continue
-        if (start := _find_next(squeezed, wanted, start, end)) < 0:
+        if (found := _find_next(squeezed, wanted, start, end)) >= 0:
+            start, end = found, found + len(wanted)
+        elif match := _with_longer_runs(wanted).search(squeezed, max(start, 0)):
+            start, end = match.span()
+        else:
             raise PathcorefError(
                 f"The splitter gave a chunk that is not in its document: {piece[:60]!r}. Use a "
                 "splitter that only cuts, and keeps separators and tags."
             )
-        end = start + len(wanted)
         first, last = int(origins[start]), int(origins[end - 1]) + 1
         exact = first - (len(piece) - len(piece.lstrip()))
         is_exact = exact >= 0 and text.startswith(piece, exact)
         yield (exact, exact + len(piece)) if is_exact else (first, last)
+
+
+def _with_longer_runs(wanted: str) -> re.Pattern[str]:
+    """A splitter that cuts at "." and joins again makes one full stop of an ellipsis."""
+    return re.compile(_SYMBOL_RUN.sub(lambda run: re.escape(run[1]) + "+", wanted))
 
 
 def _find_next(text: str, wanted: str, last_start: int, last_end: int) -> int:

@@ -41,6 +41,7 @@ def make_chunk(doc: Doc, start_char: int, end_char: int, options: Options) -> Ch
 
 
 def sentence_groups(doc: Doc, n_sentences: int) -> list[Span]:
-    """The last may have fewer sentences."""
+    """The last may have fewer sentences. None is blank."""
     starts = [sentence.start for sentence in doc.sents][::n_sentences]
-    return [doc[start:end] for start, end in pairwise([*starts, len(doc)])]
+    groups = (doc[start:end] for start, end in pairwise([*starts, len(doc)]))
+    return [group for group in groups if group.text.strip()]
