@@ -227,6 +227,7 @@ def test_minimal_keeps_what_the_passage_explains(linked, markup, ending):
     [1 Acme] grew. [1 Acme Holdings] paid. => Acme Holdings grew. Acme Holdings paid.
     [1 GNOME] grew. [1 GNOME Flashback] works. => GNOME grew. GNOME Flashback works.
     [1 The UN] met. [1 The United Nations] paid. => The United Nations met. The United Nations paid.
+    [1 The treaty] held. [1 The Kyoto Treaty] ends. => The Kyoto Treaty held. The Kyoto Treaty ends.
     [1 I] swam, said [1 Nora Quill]. => I swam, said Nora Quill.
 """)
 def test_names(linked, markup, ending):

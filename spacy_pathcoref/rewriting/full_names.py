@@ -23,17 +23,26 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
         return None
     if _is_person(main, chain, context):
         return main
-    noun = mention.root.lower_
     if mention.root.is_lower:
-        nouns = lexicon.GENERAL_ORGANISATION_NOUNS
-        nouns = lexicon.PLACE_NOUNS if main.root.ent_type_ in _PLACES else nouns
-        return main if noun in nouns and mention[0].lower_ in lexicon.DEFINITE else None
+        return main if _describes(mention, main, context) else None
     short, full = _name_words(mention), _name_words(main)
     if short == ["".join(word[0] for word in full if word[0].isupper())]:
         return main
     is_firm = full[-1].lower().rstrip(".") in words.ORGANISATION_ENDINGS
     shortens = full[: len(short)] == short and mention.root.ent_type_ not in _PLACES
     return main if is_firm and shortens else None
+
+
+def _describes(mention: Span, main: Span, context: RewritingContext) -> bool:
+    """As "the firm" does Acme, and "the treaty" the Kyoto Treaty."""
+    if mention[0].lower_ not in lexicon.DEFINITE:
+        return False
+    noun, label = mention.root.lower_, main.root.ent_type_
+    if noun in (lexicon.PLACE_NOUNS if label in _PLACES else lexicon.GENERAL_ORGANISATION_NOUNS):
+        return True
+    block = context.markup.block_at(main.start_char)
+    is_in_prose = block is None or block.kind == "paragraph"  # elsewhere a capital shows no name
+    return len(mention) == 2 and noun == main.root.lower_ and bool(label) and is_in_prose
 
 
 def _name_words(span: Span) -> list[str]:
