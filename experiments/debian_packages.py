@@ -16,6 +16,15 @@ MANUALS = {
     "python-sqlalchemy-doc": ("1.4.46+ds1-1", "doc/python-sqlalchemy-doc/html"),
     "sphinx-doc": ("5.3.0-4", "doc/sphinx-doc/html"),
 }
+# No model has seen these, whereas passages of those above are among the training labels.
+UNSEEN_MANUALS = {
+    "aptitude-doc-en": ("0.8.13-5", "doc/aptitude/html/en"),
+    "installation-guide-amd64": ("20230508+deb12u1", "doc/installation-guide-amd64/en"),
+    "maint-guide": ("1.2.53", "doc/maint-guide/html"),
+    "postgresql-doc-15": ("15.18-0+deb12u1", "doc/postgresql-doc-15/html"),
+    "python-django-doc": ("3:3.2.25-0+deb12u3", "doc/python-django-doc/html"),
+    "python3.11-doc": ("3.11.2-6+deb12u8", "doc/python3.11/html"),
+}
 BASE_FILES_VERSION = "12.4+deb12u15"
 
 

@@ -14,7 +14,7 @@ from spacy_pathcoref import resolve_texts
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
 from spacy_pathcoref.training.examples import OUR_FACTORIES
 
-from .debian_packages import MANUALS, files, unpack
+from .debian_packages import files, unpack
 
 _SHORTEST_README = 1500  # characters
 _PAGE_BYTES = range(15_000, 150_000)  # neither a stub nor a whole manual on one page
@@ -42,9 +42,9 @@ def readmes() -> list[Document]:
     return sorted(found, key=lambda document: lot(document.id))
 
 
-def manuals(downloads: Path) -> Iterator[list[Document]]:
+def manuals(packages: dict[str, tuple[str, str]], downloads: Path) -> Iterator[list[Document]]:
     """Each manual's pages, in a random order."""
-    for package, (version, pages) in MANUALS.items():
+    for package, (version, pages) in packages.items():
         folder = unpack(package, version, downloads) / pages
         found = [
             Document(f"{package}/{path.relative_to(folder)}", path.read_text("utf-8"), "html")

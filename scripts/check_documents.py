@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from experiments.debian_packages import MANUALS
 from experiments.documents import manuals, pipeline, readmes, resolved
 from experiments.structure import first_damage
 from spacy_pathcoref import PathcorefError
@@ -17,7 +18,7 @@ def main(downloads: Path, model: str = "default", docs: Path | None = None) -> N
     samples = {
         "READMEs": readmes()[:N_READMES],
         "Pages of manuals": [
-            page for pages in manuals(downloads) for page in pages[:N_PAGES_A_MANUAL]
+            page for pages in manuals(MANUALS, downloads) for page in pages[:N_PAGES_A_MANUAL]
         ],
     }
     for name, documents in samples.items():

@@ -14,13 +14,13 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from experiments.debian_packages import MANUALS, UNSEEN_MANUALS
 from experiments.documents import Document, lot, manuals, pipeline, readmes, resolved
 from spacy_pathcoref import PathcorefError, Replacement
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.rewriting import CHUNK_CONFIDENCE
 from spacy_pathcoref.syntax import lexicon
 
-N_PAGES_A_MANUAL = {1: 12, 2: 60}  # by reading; far fewer edits were left for the second
 BEFORE, AFTER = 260, 60  # characters, without tags
 _TAG = re.compile(r"<(?!/?code)[^<>]*>|(?<=<code)[^<>]+|^[^<>]*>|<[^<>]*$")
 
@@ -29,10 +29,11 @@ def documents_of(reading: int, downloads: Path) -> list[Document]:
     def half(documents: list[Document]) -> list[Document]:
         return [document for document in documents if lot(document.id) % 2 == reading - 1]
 
-    pages = [
-        page for pages in manuals(downloads) for page in half(pages)[: N_PAGES_A_MANUAL[reading]]
-    ]
-    return half(readmes()) + pages
+    if reading == 1:
+        chosen = [half(pages)[:12] for pages in manuals(MANUALS, downloads)]
+    else:
+        chosen = [pages[:60] for pages in manuals(UNSEEN_MANUALS, downloads)]
+    return half(readmes()) + [page for pages in chosen for page in pages]
 
 
 def in_context(text: str, edit: Replacement) -> str:
@@ -94,7 +95,7 @@ def main(
     model: str = "default",
     min_confidence: float = CHUNK_CONFIDENCE,
 ) -> None:
-    if reading not in N_PAGES_A_MANUAL:
+    if reading not in (1, 2):
         raise PathcorefError(f"reading is {reading}. Give 1 or 2.")
     docs = resolved(pipeline(model), documents_of(reading, downloads))
     for row in sample(docs, size, min_confidence):

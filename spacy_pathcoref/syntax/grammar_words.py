@@ -57,8 +57,9 @@ GROUP_NOUNS = (
         "team family couple pair crew staff committee council government board jury crowd army "
         "party union department office court school university hospital church community public "
         "audience class side squad panel commission administration ministry management opposition "
-        "delegation enemy press shop store restaurant hotel vendor seller buyer provider developer maintainer "
-        "member reader player friend partner parent neighbour neighbor kid candidate worker"
+        "delegation enemy press shop store restaurant hotel vendor seller buyer provider "
+        "developer maintainer member reader player friend partner parent neighbour neighbor kid "
+        "candidate worker"
     )
 )
 
