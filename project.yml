@@ -69,7 +69,7 @@ assets:
     description: "Not fetchable: uses of 'one' drawn from GUM, EWT and GUMBridge"
 
 workflows:
-  all: [check, manuals, convert, parse, bootstrap, priors, train, train-encoder, train-accurate, teach, evaluate, ablate, assemble, package, benchmark]
+  all: [check, manuals, convert, parse, bootstrap, priors, train, train-encoder, train-accurate, teach, evaluate, documents, ablate, assemble, package, benchmark]
   demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
   open: [open-convert, open-train, open-teach, open-evaluate]
   adapt: [adapt-bootstrap, adapt-assemble]
@@ -164,6 +164,13 @@ commands:
       - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns pipelines bias replacements --data ${vars.data} --docs docs"
     deps: [assets/models, work/corpus]
     outputs: [docs/paper-figure-2.png, docs/reliability.png]
+
+  - name: documents
+    help: "Check real Markdown and HTML, and measure search (needs Debian 12's apt-get)"
+    script:
+      - "python scripts/check_documents.py work/debian --docs docs"
+      - "python scripts/search_recall.py work/debian --raw ${vars.data}/raw --docs docs"
+    deps: [assets/models, assets/labels, scripts/check_documents.py, scripts/search_recall.py]
 
   - name: ablate
     help: "Train and count again, for the seeds, the ablations and the curves"

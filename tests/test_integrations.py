@@ -1,7 +1,9 @@
 """The splitters, with the real LangChain and LlamaIndex."""
 
 import importlib
+import re
 import sys
+from pathlib import Path
 
 import langchain_text_splitters as lc
 import pytest
@@ -146,3 +148,16 @@ def test_a_missing_library_names_its_extra(monkeypatch, module, library, extra):
     monkeypatch.delitem(sys.modules, module.__name__)
     with pytest.raises(ImportError, match=rf"spacy-pathcoref\[{extra}\]"):
         importlib.import_module(module.__name__)
+
+
+def test_the_manual_takes_a_folder_to_an_index(monkeypatch, tmp_path, capsys):
+    manual = (Path(__file__).parents[1] / "docs/search.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    Path("notes").mkdir()
+    Path("notes/a.md").write_text(PAGE)
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names)
+    names["index"].close()
+    assert "She won two prizes." in capsys.readouterr().out
+    assert names["chunks"][0].metadata["entities"][0] == "Marie Curie"
+    assert "Marie Curie won" in names["nodes"][-1].text
