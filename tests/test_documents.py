@@ -74,6 +74,7 @@ MARKDOWN = {
     "text of a link": f'{TOOL} [Get it](/a), [use it] or <a href="/b">buy it</a>.\n\n[use it]: /c',
     "bare address": f"{TOOL} {RUNS} See https://example.org/?a=it or it@example.org.",
     "code as referent": "`a_b.run()` is a function. [[It|`a_b.run()`]] runs daily.",
+    "code is singular": "`post_saves` is new. [[It's|`post_saves` is]] sent daily.",
     "code in a phrase": "The `` a`B `` tool is new. [[It|The `` a`B `` tool]] runs daily.",
     "escapes": "The 5\\* hotel is new. [[It|The 5\\* hotel]] has a pool.",
     "entity": "The caf&eacute; is new. [[It|The caf&eacute;]] sells tea.",

@@ -117,6 +117,8 @@ REPLACED = """
     [1 The boys] ran. [1 They] both fell. => The boys both fell.
     [1 Oscar] paid. [1 He] himself said so. => Oscar himself said so.
     [1 Oscar] left. [1 He] is late, isn't [1 he]? => Oscar is late, isn't he?
+    [1 Tables] that expire are rare. Nobody reads [1 them]. => Nobody reads the tables.
+    We run [1 pg_dump]. [1 It] is slow. => run pg_dump. pg_dump is slow.
     [1 The coin] fell. I picked [1 it] up. => I picked the coin up.
     [1 Oscar] wanted [2 the map]. I gave [1 him] [2 it]. => I gave Oscar the map.
     We keep [1 goats]. Two of [1 them] are ill. => Two of the goats are ill.
@@ -138,6 +140,7 @@ REPLACED = """
 
 KEPT = """
     [1 Oscar] hurt [1 himself].
+    If the flag is [1 false, fragment identifiers] are ignored. [1 They] stay.
     [1 The sign]-off is late. [1 It] is due.
     [1 The parser] has two methods. [1 They] take a file.
     [1 The fields of the form] are new. [1 Their] syntax is odd.
@@ -228,6 +231,7 @@ def test_minimal_keeps_what_the_passage_explains(linked, markup, ending):
     [1 GNOME] grew. [1 GNOME Flashback] works. => GNOME grew. GNOME Flashback works.
     [1 The UN] met. [1 The United Nations] paid. => The United Nations met. The United Nations paid.
     [1 The treaty] held. [1 The Kyoto Treaty] ends. => The Kyoto Treaty held. The Kyoto Treaty ends.
+    [1 The World Health Organization] ([1 WHO]) met. => The World Health Organization (WHO) met.
     [1 I] swam, said [1 Nora Quill]. => I swam, said Nora Quill.
 """)
 def test_names(linked, markup, ending):

@@ -12,6 +12,7 @@ from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from .capitals import is_proper
 from .context import RewritingContext
+from .neighbours import after, before, lower, tag
 
 _PLACES = ("GPE", "LOC")
 
@@ -26,8 +27,14 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
     if mention.root.is_lower:
         return main if _describes(mention, main, context) else None
     short, full = _name_words(mention), _name_words(main)
-    if short == ["".join(word[0] for word in full if word[0].isupper())]:
-        return main
+    if len(full) > 1 and short == ["".join(word[0] for word in full if word[0].isupper())]:
+        # Spelt out, it would fit neither its own gloss nor "a URL scheme".
+        is_modifier = tag(after(mention[-1])).startswith(("NN", "VBN")) or mention.root.dep_ in (
+            "compound",
+            "nmod",
+            "npadvmod",
+        )
+        return None if is_modifier or lower(before(mention[0])) == "(" else main
     is_firm = full[-1].lower().rstrip(".") in words.ORGANISATION_ENDINGS
     shortens = full[: len(short)] == short and mention.root.ent_type_ not in _PLACES
     return main if is_firm and shortens else None

@@ -16,8 +16,10 @@ def says_as_much(mention: Span, main: Span) -> bool:
     equated = [child(root, "appos"), root.head if root.dep_ == "appos" else None]
     if root.dep_ in ("nsubj", "attr"):
         equated.append(child(root.head, "attr" if root.dep_ == "nsubj" else "nsubj"))
-    wanted = {token.lower_ for token in main if token.tag_ != "DT" and not token.is_space}
-    return wanted <= {token.lower_ for token in mention} or any(
+    wanted = {
+        token.lower_.rstrip(".") for token in main if token.tag_ != "DT" and not token.is_space
+    }
+    return wanted <= {token.lower_.rstrip(".") for token in mention} | {""} or any(
         other is not None and other.text == main.root.text for other in equated
     )
 

@@ -13,7 +13,7 @@ from ..syntax.inflection import definite_start
 from .capitals import is_proper, plain_spelling
 from .context import NARRATION, RewritingContext
 from .edits import Replacement, apply_replacements, replace_tokens
-from .neighbours import child
+from .neighbours import after, before, child, lower
 from .ones import one_edit
 from .referents import can_be_copied, conjuncts, is_bound, referents_of
 from .slots import is_possessive, needs_pronoun
@@ -32,6 +32,7 @@ class Phrase:
     sources: tuple[Span, ...]  # every phrase that it names, the inner ones too
     joined: bool = False
     bare: bool = False  # a common noun without a determiner
+    keeps_case: bool = False  # also at a sentence's start
     ends_in_other_noun: bool = False  # as "the fields of the form" does
 
     @property
@@ -104,15 +105,19 @@ class Wording:
         head_is_cut = any(edit.end_char > heads[0].idx + len(heads[0]) for edit in articles[:1])
         joined = len(heads) > 1
         plural = _is_plural(span[-1] if head_is_cut else heads[0])
+        ends_in_code = self._context.markup.has_code(span[-1].idx, span.end_char)
+        if ends_in_code and heads[0].i == span[-1].i:  # the tagger only guessed at its name
+            plural = False
         if joined:  # "Marks and Spencer" is one firm
             plural = None if span[0].ent_type_ == "ORG" else True
         return Phrase(
             text,
             plural=False if person and not plural else plural,
-            ends_in_plural=not (person and is_proper(span[-1]))
+            ends_in_plural=not (ends_in_code or (person and is_proper(span[-1])))
             and _is_plural(span[-1]) is not False,
             sources=(span, *sources),
             joined=joined,
+            keeps_case=_is_identifier(span),
             ends_in_other_noun=not (head_is_cut or is_proper(span[-1]))
             and any(token.dep_ == "prep" for token in span),
             bare=not articles and not _has_determiner(span) and not is_proper(heads[0]),
@@ -159,7 +164,7 @@ class Wording:
                     continue
                 return None  # "Tom and I" may need another case
             if group < lexicon.SPEAKER and (pronoun is None or pronoun.kind == "unresolved"):
-                if possessive:
+                if possessive and lower(after(token)) != "own":
                     continue
                 return None
             if pronoun is None or needs_pronoun(token):
@@ -203,6 +208,15 @@ def _is_plural(noun: Token) -> bool | None:
     return noun.tag_ == "NNS" or noun.lower_ == "ones"
 
 
+def _is_identifier(span: Span) -> bool:
+    """A word such as "pg_dump", or one that even opens a sentence in lower case."""
+    word = span[0]
+    if len(span) > 1 or not word.is_lower:
+        return False
+    opens = word.is_sent_start or lower(before(word)) in (".", "")
+    return "_" in word.text or bool(opens)
+
+
 def _has_determiner(span: Span) -> bool:
     first = span.text.split()[0].lower()
     return first in lexicon.PHRASE_OPENERS or any(t.dep_ in ("det", "poss") for t in span)
@@ -213,6 +227,13 @@ def _lacks_article(span: Span, head: Token, person: bool, context: RewritingCont
     of = head.head
     if of.lower_ == "of" and of.head.lower_ in lexicon.AMOUNTS:  # "hundreds of people"
         return head.tag_ == "NNS" and not _has_determiner(span)
+    # "Tables that expire" are not all tables.
+    if head.tag_ == "NNS" and not is_proper(head) and (clause := child(head, "relcl", "acl")):
+        return (
+            not _has_determiner(span)
+            and lower(before(clause.left_edge)) != ","
+            and clause.left_edge.text != ","
+        )
     if head.tag_ != "NN" or is_proper(head) or _has_determiner(span):
         return False
     if person and not _is_common_noun(head, context):  # chat writes names in lower case

@@ -82,7 +82,8 @@ def pronoun_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) ->
         if is_possessive(token) or token.lower_ not in words.NOMINATIVES:
             return []
         last, text = clitic, f"{text} {in_number(full_form(clitic), plural=plural)}"
-    edits = [replace_tokens(token, last, in_case_of(token, text), confidence)]
+    text = text if phrase.keeps_case else in_case_of(token, text)
+    edits = [replace_tokens(token, last, text, confidence)]
     if plural == was_plural or token.lower_ not in words.NOMINATIVES:
         return edits
     if is_subject(token):
@@ -102,9 +103,10 @@ def _can_be_they(singular: Span, context: RewritingContext) -> bool:
     head = singular.root
     if context.markup.has_code(head.idx, head.idx + len(head)):
         return False
-    if is_proper(head) or head.lower_ in words.GROUP_NOUNS | words.PERSON_NOUNS:
+    if is_proper(head) and (head.ent_type_ or head.lower_ not in context.inner_words):
         return True
-    return head.lower_.endswith(words.PERSON_ENDINGS)
+    is_listed = head.lower_ in words.GROUP_NOUNS or head.lower_ in words.PERSON_NOUNS
+    return is_listed or head.lower_.endswith(words.PERSON_ENDINGS)
 
 
 def _fits(pronoun: Token, phrase: Phrase, plural: bool) -> bool:

@@ -55,10 +55,21 @@ def can_be_copied(span: Span) -> bool:
         return False  # the parser cut a word in two
     if any(map(_is_finite_verb, span)):
         return False  # the parser took a clause for a phrase
+    if _is_misparsed(span):
+        return False
     heads = conjuncts(span)
     if len(heads) == 2 and ", and " in text:
         return False  # the end of a longer list, or two clauses
     return not _is_quantified(span) and (len(heads) > 1 or _is_noun(heads[0]))
+
+
+def _is_misparsed(span: Span) -> bool:
+    """It has lost its determiner, or has the end of the clause before: "is false, names"."""
+    determiner, previous = child(span.root, "det", "poss"), before(span[0])
+    if determiner is not None and determiner.i < span.start and not is_proper(span.root):
+        return True
+    is_predicate = previous is not None and previous.lemma_ == "be" and span[0].tag_ == "JJ"
+    return is_predicate and len(span) > 2 and span[1].text == ","
 
 
 def _is_finite_verb(token: Token) -> bool:
