@@ -25,6 +25,10 @@ UNSEEN_MANUALS = {
     "python-django-doc": ("3:3.2.25-0+deb12u3", "doc/python-django-doc/html"),
     "python3.11-doc": ("3.11.2-6+deb12u8", "doc/python3.11/html"),
 }
+MARKDOWN_MANUALS = {
+    "nodejs-doc": ("18.20.4+dfsg-1~deb12u2", "doc/nodejs/api"),
+    "npm": ("9.2.0~ds1-1", "doc/npm"),
+}
 BASE_FILES_VERSION = "12.4+deb12u15"
 
 

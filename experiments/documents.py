@@ -1,5 +1,6 @@
 """Real documents with markup: the READMEs of the installed packages, and Debian's manuals."""
 
+import gzip
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.metadata import distributions
@@ -14,7 +15,7 @@ from spacy_pathcoref import resolve_texts
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
 from spacy_pathcoref.training.examples import OUR_FACTORIES
 
-from .debian_packages import files, unpack
+from .debian_packages import MARKDOWN_MANUALS, files, unpack
 
 _SHORTEST_README = 1500  # characters
 _PAGE_BYTES = range(15_000, 150_000)  # neither a stub nor a whole manual on one page
@@ -52,6 +53,18 @@ def manuals(packages: dict[str, tuple[str, str]], downloads: Path) -> Iterator[l
             if path.stat().st_size in _PAGE_BYTES
         ]
         yield sorted(found, key=lambda document: lot(document.id))
+
+
+def markdown_pages(downloads: Path) -> list[Document]:
+    found = []
+    for package, (version, pages) in MARKDOWN_MANUALS.items():
+        folder = unpack(package, version, downloads) / pages
+        for path in files(folder, "*.md*"):
+            data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+            if len(data) < _PAGE_BYTES.stop:
+                name = f"{package}/{path.relative_to(folder)}"
+                found.append(Document(name, data.decode(), "markdown"))
+    return found
 
 
 def pipeline(model: str) -> Language:

@@ -1,7 +1,7 @@
 """Draw replacements at random from READMEs and manuals, for a reader to judge.
 
 They are made with the chunks' defaults, a sentence a chunk. The first line has the sample's counts,
-and each other line a replacement in its context. Reading 1 and reading 2 share no document. The
+and each other line a replacement in its context. The readings share no document. The
 judgments are in assets/labels/document-replacements.jsonl.
 """
 
@@ -15,7 +15,15 @@ from typing import Any
 from spacy.tokens import Doc
 
 from experiments.debian_packages import MANUALS, UNSEEN_MANUALS
-from experiments.documents import Document, lot, manuals, pipeline, readmes, resolved
+from experiments.documents import (
+    Document,
+    lot,
+    manuals,
+    markdown_pages,
+    pipeline,
+    readmes,
+    resolved,
+)
 from spacy_pathcoref import PathcorefError, Replacement
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.rewriting import CHUNK_CONFIDENCE
@@ -30,10 +38,13 @@ def documents_of(reading: int, downloads: Path) -> list[Document]:
         return [document for document in documents if lot(document.id) % 2 == reading - 1]
 
     if reading == 1:
-        chosen = [half(pages)[:12] for pages in manuals(MANUALS, downloads)]
+        chosen = [half(readmes()), *(half(pages)[:12] for pages in manuals(MANUALS, downloads))]
+    elif reading == 2:
+        chosen = [half(readmes()), *(pages[:60] for pages in manuals(UNSEEN_MANUALS, downloads))]
     else:
-        chosen = [pages[:60] for pages in manuals(UNSEEN_MANUALS, downloads)]
-    return half(readmes()) + [page for pages in chosen for page in pages]
+        chosen = [pages[60:170] for pages in manuals(UNSEEN_MANUALS, downloads)]
+        chosen.append(markdown_pages(downloads))
+    return [page for pages in chosen for page in pages]
 
 
 def in_context(text: str, edit: Replacement) -> str:
@@ -95,8 +106,8 @@ def main(
     model: str = "default",
     min_confidence: float = CHUNK_CONFIDENCE,
 ) -> None:
-    if reading not in (1, 2):
-        raise PathcorefError(f"reading is {reading}. Give 1 or 2.")
+    if reading not in (1, 2, 3):
+        raise PathcorefError(f"reading is {reading}. Give 1, 2 or 3.")
     docs = resolved(pipeline(model), documents_of(reading, downloads))
     for row in sample(docs, size, min_confidence):
         print(json.dumps({"reading": reading, "model": model} | row, ensure_ascii=False))
