@@ -1,6 +1,6 @@
 """Resolve the pronouns and "one" in texts, and write resolved text, JSON or an HTML page."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from .encoder_options import add_encoder_arguments
@@ -17,20 +17,62 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=("text", "jsonl", "csv", "tsv", "docbin"),
         help="default: by the file's ending, else text",
     )
+    reading(
+        "--layout",
+        choices=("text", "markdown", "html"),
+        help="the markup of each document, also in a field or cell "
+        "(default: by the file's ending, else text)",
+    )
     reading("--column", default="text", help="the field or column with the text (default: text)")
     reading("--encoding", help="default: detect UTF-8, UTF-16 or Windows-1252")
+    reading(
+        "--cell-quotes",
+        choices=("enclose", "literal"),
+        help="whether a table's quotes enclose cells or are text (default: as each row shows)",
+    )
+    reading(
+        "--on-error",
+        choices=("stop", "skip"),
+        default="stop",
+        help="skip: list each bad row or file, go on, and exit with status 1 (default: stop)",
+    )
 
     writing = parser.add_argument_group("output").add_argument
     writing(
         "--format",
         choices=("text", "json", "html"),
-        default="text",
         help="text: the input with its text resolved (default); json: a line a document; "
         "html: one page",
     )
-    writing("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    writing("--minimal", action="store_true", help="keep a pronoun whose referent is already named")
-    writing("--names", action="store_true", help="give each entity its full name once")
+    writing(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="compressed if it ends in .gz, .bz2 or .xz; a folder with --scheduler "
+        "(default: standard output)",
+    )
+    writing(
+        "--chunks",
+        type=_count,
+        metavar="N",
+        help="write a line of JSON for every N sentences, for a search index; the defaults "
+        "become --minimal --names --no-quotes and a higher --min-confidence",
+    )
+
+    rewriting = parser.add_argument_group("rewriting").add_argument
+    for switch, meaning in {
+        "--minimal": "keep a pronoun whose referent is already named (default: no)",
+        "--names": "give each entity its full name once (default: no)",
+        "--quotes": "rewrite inside direct quotations too (default: yes)",
+    }.items():
+        rewriting(switch, action=BooleanOptionalAction, help=meaning)
+    rewriting(
+        "--min-confidence",
+        type=_probability,
+        metavar="P",
+        help="replace no anaphor whose confidence is under P (default: 0.5)",
+    )
 
     resolving = parser.add_argument_group("resolving").add_argument
     resolving("--pipeline", help="a spaCy pipeline's name or folder (default: en_core_web_sm)")
@@ -40,18 +82,35 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--threshold",
         type=_probability,
         metavar="P",
-        help="leave anaphors whose confidence is under P (default: 0)",
+        help="give no link to anaphors whose confidence is under P (default: 0)",
     )
-    resolving(
+
+    working = parser.add_argument_group("workers").add_mutually_exclusive_group().add_argument
+    working(
         "--n-process", type=_count, default=1, metavar="N", help="parsing processes (default: 1)"
     )
+    working("--scheduler", metavar="ADDRESS", help="run on this Dask cluster; run again to resume")
+    parser.set_defaults(refuse_options=parser.error)
     add_encoder_arguments(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from .resolve_run import resolve_files
+    if arguments.chunks and arguments.format not in (None, "json"):
+        arguments.refuse_options(
+            f"--chunks writes JSON Lines. Leave out --format {arguments.format}."
+        )
+    elif arguments.scheduler is None:
+        from .resolve_run import resolve_files
 
-    resolve_files(arguments)
+        resolve_files(arguments)
+    elif arguments.output is None:
+        arguments.refuse_options("--scheduler needs -o FOLDER, on a disk that the workers share.")
+    elif arguments.format == "html":
+        arguments.refuse_options("--scheduler writes no HTML. Give --format text or json.")
+    else:
+        from .resolve_cluster import resolve_on_cluster
+
+        resolve_on_cluster(arguments)
 
 
 def _probability(value: str) -> float:

@@ -16,8 +16,10 @@ def says_as_much(mention: Span, main: Span) -> bool:
     equated = [child(root, "appos"), root.head if root.dep_ == "appos" else None]
     if root.dep_ in ("nsubj", "attr"):
         equated.append(child(root.head, "attr" if root.dep_ == "nsubj" else "nsubj"))
-    wanted = {token.lower_ for token in main if token.tag_ != "DT"}
-    return wanted <= {token.lower_ for token in mention} or any(
+    wanted = {
+        token.lower_.rstrip(".") for token in main if token.tag_ != "DT" and not token.is_space
+    }
+    return wanted <= {token.lower_.rstrip(".") for token in mention} | {""} or any(
         other is not None and other.text == main.root.text for other in equated
     )
 
@@ -29,6 +31,8 @@ def name_edit(mention: Span, phrase: Phrase) -> Replacement | None:
     if not is_proper(root) and child(root, "appos") is not None:  # "the poem Hiawatha"
         return None
     if len(conjuncts(mention)) > 1 or definite_start(mention.text) or is_hyphenated(root):
+        return None
+    if _goes_on(mention):
         return None
     if (
         phrase.plural is not None
@@ -50,8 +54,18 @@ def name_edit(mention: Span, phrase: Phrase) -> Replacement | None:
         text = phrase.possessive(last.text[0])
     if start > mention.start or root.dep_ in ("compound", "nmod") or _follows_noun(mention):
         text = text.removeprefix("the ")
+    elif root.is_upper and mention[0].lower_ == "the" and not text.lower().startswith("the "):
+        text = f"the {text}"  # a heading spells an acronym out without its article
     # No model scores the link between two names.
     return replace_tokens(replaced[0], last, in_case_of(replaced, text), 1.0)
+
+
+def _goes_on(mention: Span) -> bool:
+    """Whether the name is the start of a longer one, as in "Acme 2" and "Acme Cloud"."""
+    right = after(mention[-1])
+    if right is None or right.is_sent_start or mention[-1].tag_ == "POS":
+        return False
+    return right.text[0].isdigit() or (right.text[0].isupper() and is_proper(right))
 
 
 def _follows_noun(mention: Span) -> bool:

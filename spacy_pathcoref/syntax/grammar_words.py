@@ -1,7 +1,7 @@
 """The English words that resolved text must know to stay grammatical, in lower case."""
 
+from ..word_sets import word_set
 from . import lexicon
-from .lexicon import word_set
 
 
 def _phrases(text: str) -> list[str]:
@@ -19,6 +19,49 @@ HONORIFICS = word_set(
 # "On her own" and "a room of her own" have no form with a noun.
 BEFORE_IDIOMATIC_OWN = word_set("on of into hold holds held holding")
 PERCEPTION_VERBS = word_set("see hear watch find leave keep catch notice feel send")
+# These follow "it's" and "they're", and hardly ever "its" or "their".
+AFTER_CONTRACTION = word_set("not been got gonna too so like just also still ok okay")
+SUBORDINATORS = word_set("because cause cos but although though so if when unless while")
+# In capitals, "IT" is the department after one of these verbs or before one of these nouns.
+BEFORE_DEPARTMENT = word_set("ask call contact email phone ring notify inform tell consult alert")
+AFTER_DEPARTMENT = word_set(
+    "department dept support helpdesk desk team staff services service systems security manager "
+    "policy admin guy guys infrastructure equipment"
+)
+ORGANISATION_ENDINGS = lexicon.COMPANY_SUFFIXES | word_set(
+    "company group holdings partners brothers sons associates bank motors airlines airways "
+    "industries technologies systems labs laboratories pharmaceuticals electronics communications "
+    "enterprises international capital insurance energy foods stores studios records press "
+    "foundation institute university college llp lp ag sa nv"
+)
+BEFORE_MENTIONED = word_set("pronoun pronouns singular plural generic dummy")
+ARGUMENT_PREPOSITIONS = word_set("to at for with on upon from of against")
+CLAUSE_TAKERS = word_set("say think hope guess reckon suppose swear bet insist wish")
+# Only a word that is known to be no name gets an article, and "the mum" would be another person.
+USED_AS_NAMES = word_set("mum mom dad daddy mama mamma papa grandma grandpa granny auntie guy")
+PERSON_NOUNS = (
+    lexicon.MALE_NOUNS
+    | lexicon.FEMALE_NOUNS
+    | lexicon.NEUTRAL_TITLES
+    | word_set(
+        "patient customer client user caller tenant landlord driver suspect victim witness student "
+        "teacher child baby teenager employee manager owner author defendant plaintiff applicant"
+    )
+)
+
+PERSON_ENDINGS = ("person", "ist", "ian", "ant", "ee")
+GROUP_NOUNS = (
+    lexicon.GENERAL_ORGANISATION_NOUNS
+    | lexicon.PLACE_NOUNS
+    | word_set(
+        "team family couple pair crew staff committee council government board jury crowd army "
+        "party union department office court school university hospital church community public "
+        "audience class side squad panel commission administration ministry management opposition "
+        "delegation enemy press shop store restaurant hotel vendor seller buyer provider "
+        "developer maintainer member reader player friend partner parent neighbour neighbor kid "
+        "candidate worker"
+    )
+)
 
 # No definite phrase says the same as one that begins with one of these.
 NON_REFERRING = lexicon.BINDERS | word_set(
@@ -54,6 +97,13 @@ SINGULARS_IN_S = word_set(
 PLURALS_ONLY = word_set(
     "trousers pants jeans shorts scissors clothes police cattle spectacles goods pyjamas pajamas"
 )
+# Most nouns in -o take a plain -s, and so do those whose -ch is a k.
+PLURALS_IN_OES = word_set(
+    "buffalo cargo domino echo embargo hero mango mosquito motto potato superhero tomato tornado "
+    "torpedo veto volcano"
+)
+HARD_CH = tuple(word_set("narch riarch garch rarch epoch tech loch eunuch stomach tych czech mech"))
+LATIN_SINGULARS = {f"{noun[:-2]}ices": noun for noun in ("index", "vertex", "matrix", "appendix")}
 # In "the steel bridge and the wooden one", the material is what differs.
 MATERIALS = word_set(
     "steel iron wood wooden stone brick glass plastic paper metal gold golden silver copper brass "
@@ -79,5 +129,5 @@ INDEFINITE_OPENERS = _phrases(
     "a lot of,a number of,a large number of,a couple of,a few,a great many,a good many,a certain,"
     "lots of,plenty of,dozens of,scores of,tens of thousands of,hundreds of thousands of,"
     "hundreds of,thousands of,millions of,such an,such a,quite an,quite a,an,a,some,several,"
-    "so many,too many,many,most,all,both,numerous,various,certain,whose"
+    "so many,too many,many,most,all,both,numerous,multiple,various,certain,whose"
 )

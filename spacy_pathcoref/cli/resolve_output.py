@@ -1,59 +1,42 @@
-"""The files of `pathcoref resolve`, checked before the pipeline is loaded."""
+"""The output file of `pathcoref resolve`, checked before the pipeline is loaded."""
 
+import io
+import logging
 import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from itertools import accumulate
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, NamedTuple, TextIO
+from typing import IO, Any, TextIO
 
-from ..components import long_texts
 from ..errors import PathcorefError
-from ..files.decoding import read_lines
-from ..files.paths import open_bytes, source_name
-from ..files.texts import STDIN, format_of, list_files
+from ..files.decoding import Charset
+from ..files.paths import open_path, source_name
+from ..files.texts import format_of
+from ..layout.formats import format_of_file
+from .resolve_inputs import Input
 
-_MOST_BYTES_A_CHARACTER = 4
-
-
-class Input(NamedTuple):
-    source: Path | str  # a file, or STDIN
-    format: str
+_log = logging.getLogger(__name__)
 
 
-def find_inputs(paths: list[str], input_format: str | None, encoding: str | None) -> list[Input]:
-    """In the order given, each file once."""
-    sources: list[Path | str] = []
-    for path in paths or [STDIN]:
-        try:
-            sources += [STDIN] if path == STDIN else list_files([path])
-        except OSError as error:
-            raise PathcorefError(f"{path}: {error.strerror}. Check the path.") from error
-    inputs = [Input(source, input_format or format_of(source)) for source in dict.fromkeys(sources)]
-    for source, kind in inputs:
-        # Opening a pipe to check it would use it up.
-        if isinstance(source, Path) and (source.is_file() or not source.exists()):
-            with open_bytes(source):
-                pass
-            if kind == "text":
-                _check_size(source, encoding)
-    return inputs
-
-
-def _check_size(path: Path, encoding: str | None) -> None:
-    n_bytes = path.stat().st_size
-    long_texts.check_length(n_bytes // _MOST_BYTES_A_CHARACTER - 1, str(path))
-    if n_bytes > long_texts.MAX_LENGTH:
-        for n_characters in accumulate(map(len, read_lines(path, encoding))):
-            long_texts.check_length(n_characters, str(path))
+def warn_of_ending(path: Path, inputs: list[Input]) -> None:
+    """For a run without --format, whose output has the form of its input."""
+    wanted = format_of(path)
+    if format_of_file(path) == "html":
+        fits = all((found.format, found.layout) == ("text", "html") for found in inputs)
+        fix = "For a page, give --format html."
+    else:
+        fits = wanted == "text" or all(found.format == wanted != "docbin" for found in inputs)
+        fix = "For JSON, give --format json." if wanted == "jsonl" else "Give it another ending."
+    if not fits:
+        _log.warning("%s: will have the input's form, whatever its ending says. %s", path, fix)
 
 
 def check_output(path: Path | None, inputs: list[Input]) -> None:
     """The output must be writable, and not an input under any name."""
     if written := _identity(path or sys.stdout):
-        for source, _ in inputs:
+        for source in (found.source for found in inputs):
             if _identity(source if isinstance(source, Path) else sys.stdin) == written:
                 raise PathcorefError(
                     f"{path or 'Standard output'}: is also the input {source_name(source)}. "
@@ -82,21 +65,40 @@ def _identity(file: Path | IO[Any]) -> tuple[int, int] | None:
 
 
 @contextmanager
-def open_output(path: Path | None) -> Iterator[TextIO]:
+def open_output(path: Path | None, charset: Charset) -> Iterator[TextIO]:
     """Written in place, so that what is finished outlasts even a killed run."""
     try:
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
-            if path
-            else nullcontext(sys.stdout)
-        ) as output:
+        with open_text(path, charset) if path else _standard_output(charset) as output:
             yield output
     except BrokenPipeError:
         raise
     except OSError as error:
         raise _unwritable(path or "Standard output", error.strerror) from error
+
+
+def open_text(path: Path, charset: Charset) -> TextIO:
+    """For writing, compressed if the ending says so."""
+    return _encoding_into(open_path(path, "wb"), charset)
+
+
+@contextmanager
+def _standard_output(charset: Charset) -> Iterator[TextIO]:
+    if charset == Charset() or sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
+        yield sys.stdout
+        return
+    output = _encoding_into(sys.stdout.buffer, charset)
+    try:
+        yield output
+    finally:
+        output.detach()  # or it would close the standard output
+
+
+def _encoding_into(stream: IO[bytes], charset: Charset) -> io.TextIOWrapper:
+    output = io.TextIOWrapper(stream, charset.encoding, "backslashreplace", newline="")
+    output.write(charset.byte_order_mark)
+    return output
 
 
 def _unwritable(name: Path | str, cause: str | None) -> PathcorefError:
