@@ -1,30 +1,52 @@
-"""The judgments of the replacements that scripts/draw_replacements.py drew."""
+"""The judgments of the replacements that the two scripts named draw_*replacements.py drew."""
 
-import re
+from collections import Counter, defaultdict
+from typing import Any
 
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.pronoun_scores import SURE
 
 from .workbench import Workbench, our_labels
 
+FAULTS = ("false", "ill-worded", "damaging")
+_VERDICT_HEADER = ["Read", "Right, %", *(fault.capitalize() for fault in FAULTS)]
+
+Row = dict[str, Any]
+
 
 def run(bench: Workbench) -> Figures:
-    rows = our_labels("replacements")
-    sources = ("wikinews", "wikipedia", "books")
-    parts = {source: [row for row in rows if re.match(source, row["id"])] for source in sources}
+    yield "replacements", _prose_table(our_labels("replacements"))
+    yield "document-replacements", _documents_table(our_labels("document-replacements"))
+
+
+def _verdicts(rows: list[Row]) -> list[object]:
+    counts = Counter(row["verdict"] for row in rows)
+    return [len(rows), percent(counts["right"] / len(rows)), *(counts[fault] for fault in FAULTS)]
+
+
+def _prose_table(rows: list[Row]) -> str:
+    corpora = sorted({row["corpus"] for row in rows})
+    parts = {f"`{name}`": [row for row in rows if row["corpus"] == name] for name in corpora}
     parts |= {"all": rows, "confidence 0.9 or more": [r for r in rows if r["confidence"] >= SURE]}
+    return table(["Sample", *_VERDICT_HEADER], [(n, *_verdicts(part)) for n, part in parts.items()])
+
+
+def _documents_table(rows: list[Row]) -> str:
+    """A row without a verdict has the counts of its whole sample."""
+    judged: dict[tuple[int, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        if "verdict" in row:
+            judged[row["reading"], row["model"]].append(row)
     lines = [
         (
-            name,
-            len(part),
-            *(
-                percent(sum(r[k] for r in part) / len(part))
-                for k in ("grammatical", "same_meaning")
-            ),
+            counts["reading"],
+            f"`{counts['model']}`",
+            *_verdicts(judged[counts["reading"], counts["model"]]),
+            percent(counts["replaced"] / counts["anaphors"]),
+            percent(counts["far_replaced"] / far) if (far := counts.get("far_anaphors")) else "",
         )
-        for name, part in parts.items()
+        for counts in rows
+        if "verdict" not in counts
     ]
-    yield (
-        "replacements",
-        table(["Sample", "Replacements", "Grammatical", "Keep the meaning"], lines),
-    )
+    shares = ["Anaphors replaced, %", "Far ones replaced, %"]
+    return table(["Reading", "Model", *_VERDICT_HEADER, *shares], lines, n_text_columns=2)
