@@ -31,15 +31,15 @@ from spacy_pathcoref.training.recipes import RECIPES
 from .workbench import DEV_SETS, Workbench, our_labels
 
 # In words. Each size holds the text of the one before, which is labelled only once.
-SIZES = (500_000, 1_000_000, 2_000_000, 4_000_000, 8_000_000)
-MANUALS_SIZE = 2_000_000  # at most
+SIZES = (250_000, 500_000, 1_000_000)
+MANUALS_SIZE = 500_000
 TEACHER = "accurate"
 N_PROCESS = -1
 CHANGES: Settings = {}  # to configs/training.cfg
 
 _ONE_DEV_SET = "one-random-dev"
 _MANUALS_DEV_SETS = ("manuals-dev", "licences-dev", "gum-dev")
-_WORDS_IN_A_FILE = 62_500  # one shard, and an eighth of the smallest size
+_WORDS_IN_A_FILE = 62_500  # one shard, and a quarter of the smallest size
 # So many times as likely to come early: most books are held out, and encyclopaedias abound.
 _FAVOURED = {"books": 4, "slate": 2, "oanc": 2}
 
@@ -129,15 +129,15 @@ def _taught(
 def _curve_row(bench: Workbench, model: str, n_words: int) -> list[str]:
     scored = bench.run(bench.examples(_ONE_DEV_SET), components=OUR_FACTORIES, model=model)
     ones = map(percent, summarise_ones(one_outcomes(scored)).values())
-    row = [f"{n_words / 1e6:.1f}", *bench.f_scores(DEV_SETS, model=model), *ones]
-    print(" | ".join(row), flush=True)  # the table is hours away
+    row = [f"{n_words / 1e6:.2f}", *bench.f_scores(DEV_SETS, model=model), *ones]
+    print(" | ".join(row), flush=True)  # the table is long in coming
     return row
 
 
 def raw_texts(bench: Workbench) -> list[RawText]:
     if not (files := sorted(bench.data.glob("raw/*.jsonl*"))):
         raise PathcorefError(f"{bench.data} has no raw corpus. Give --data the sources' folder.")
-    return _shuffled(files, "ones", "pronouns", "replacements")
+    return _shuffled(files, "ones", "pronouns")
 
 
 def taught_default(bench: Workbench, texts: Sequence[RawText], size: int) -> tuple[str, int]:

@@ -9,7 +9,7 @@ from spacy_pathcoref.components.sources import load_model
 from spacy_pathcoref.training.examples import OUR_FACTORIES
 
 
-def main(data: Path, work: Path, out: Path, words: int = 4_000_000) -> None:
+def main(data: Path, work: Path, out: Path, words: int = 1_000_000) -> None:
     bench = Workbench(data, work, None)
     folder, _ = taught_default(bench, raw_texts(bench), words)
     for component in OUR_FACTORIES:
