@@ -31,7 +31,7 @@ from spacy_pathcoref.training.recipes import RECIPES
 from .workbench import DEV_SETS, Workbench, our_labels
 
 # In words. Each size holds the text of the one before, which is labelled only once.
-SIZES = (250_000, 500_000, 1_000_000)
+SIZES = (250_000, 500_000, 1_000_000, 2_000_000)
 MANUALS_SIZE = 500_000
 TEACHER = "accurate"
 N_PROCESS = -1

@@ -64,8 +64,10 @@ def test_every_import_is_declared():
     optional = [*ROOT.glob("*/training/encoder/*.py"), *ROOT.glob("*/models/encoder/graph.py")]
     assert undeclared(set(PACKAGE) - set(optional), REQUIRED, nodes=ast.iter_child_nodes) == []
     local = ["experiments", *(script.stem for script in SCRIPTS)]
-    in_checkout = [*SCRIPTS, *ROOT.glob("experiments/**/*.py")]
+    shared_with_tests = {ROOT / "experiments/structure.py"}
+    in_checkout = {*SCRIPTS, *ROOT.glob("experiments/**/*.py")} - shared_with_tests
     assert undeclared(in_checkout, REQUIRED | OPTIONAL, local=local) == []
+    assert undeclared(shared_with_tests, REQUIRED | EXTRAS["dev"], local=local) == []
 
 
 @pytest.fixture(scope="module")
