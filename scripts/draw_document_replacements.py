@@ -24,9 +24,9 @@ from experiments.documents import (
     readmes,
     resolved,
 )
+from experiments.search_collections import manual
 from spacy_pathcoref import PathcorefError, Replacement
 from spacy_pathcoref.cli.script import run_script
-from spacy_pathcoref.rewriting import CHUNK_CONFIDENCE
 from spacy_pathcoref.syntax import lexicon
 
 BEFORE, AFTER = 260, 60  # characters, without tags
@@ -41,16 +41,21 @@ def documents_of(reading: int, downloads: Path) -> list[Document]:
         chosen = [half(readmes()), *(half(pages)[:12] for pages in manuals(MANUALS, downloads))]
     elif reading == 2:
         chosen = [half(readmes()), *(pages[:60] for pages in manuals(UNSEEN_MANUALS, downloads))]
-    else:
+    elif reading == 3:
         chosen = [pages[60:170] for pages in manuals(UNSEEN_MANUALS, downloads)]
         chosen.append(markdown_pages(downloads))
+    else:
+        chosen = [*(pages[170:] for pages in manuals(UNSEEN_MANUALS, downloads)), manual(downloads)]
     return [page for pages in chosen for page in pages]
 
 
-def in_context(text: str, edit: Replacement) -> str:
+def in_context(document: Document, edit: Replacement) -> str:
+    text = document.text
     before = text[max(edit.start_char - 10 * BEFORE, 0) : edit.start_char]
     after = text[edit.end_char : edit.end_char + 10 * AFTER]
-    before, after = (re.sub(r"\s+", " ", _TAG.sub("", part)) for part in (before, after))
+    if document.format == "html":
+        before, after = _TAG.sub("", before), _TAG.sub("", after)
+    before, after = re.sub(r"\s+", " ", before), re.sub(r"\s+", " ", after)
     change = f"[[{text[edit.start_char : edit.end_char]} -> {edit.text}]]"
     return before[-BEFORE:] + change + after[:AFTER]
 
@@ -68,7 +73,7 @@ def anaphors(doc: Doc) -> dict[int, bool]:
 
 
 def sample(
-    docs: Iterable[tuple[Document, Doc]], size: int, min_confidence: float
+    docs: Iterable[tuple[Document, Doc]], size: int, min_confidence: float | None
 ) -> Iterator[dict[str, Any]]:
     rows, counts = [], Counter[str]()
     for document, doc in docs:
@@ -89,7 +94,7 @@ def sample(
                 "e": edit.end_char,
                 "confidence": round(edit.confidence, 2),
                 "anaphor": edit.start_char in places,
-                "context": in_context(document.text, edit),
+                "context": in_context(document, edit),
             }
             for edit in edits
         ]
@@ -104,10 +109,10 @@ def main(
     reading: int,
     size: int = 300,
     model: str = "default",
-    min_confidence: float = CHUNK_CONFIDENCE,
+    min_confidence: float | None = None,
 ) -> None:
-    if reading not in (1, 2, 3):
-        raise PathcorefError(f"reading is {reading}. Give 1, 2 or 3.")
+    if reading not in range(1, 5):
+        raise PathcorefError(f"reading is {reading}. Give 1, 2, 3 or 4.")
     docs = resolved(pipeline(model), documents_of(reading, downloads))
     for row in sample(docs, size, min_confidence):
         print(json.dumps({"reading": reading, "model": model} | row, ensure_ascii=False))

@@ -98,3 +98,13 @@ def test_any_offsets_give_the_source_with_whole_edits(docs, format, data):
     assert whole.replacements and set(chunk.entities) <= set(whole.entities)
     if options:
         assert set(chunk.replacements) <= set(whole.replacements)
+
+
+def test_a_thing_needs_more_confidence_than_a_person(nlp):
+    doc = nlp("Edith repaired the radio. She sold it.")
+    for pronoun in doc._.coref.pronouns:
+        pronoun.token._.coref_data["pronoun"]["confidence"] = 0.92
+    last = list(doc.sents)[-1:]
+    assert doc._.coref.chunks(last)[0].resolved_text == "Edith sold it."
+    assert doc._.coref.chunks(last, min_confidence=0.9)[0].resolved_text == "Edith sold the radio."
+    assert doc._.coref.chunks(last, min_confidence=0.95)[0].resolved_text == "She sold it."

@@ -129,7 +129,9 @@ def test_an_ingestion_cache_tells_options_apart(nlp):
 
     def last_text(**options):
         splitter = node_parser.MarkdownNodeParser()
-        pipeline.transformations = [llama_index.ResolvingSplitter(nlp, splitter, **options)]
+        pipeline.transformations = [
+            llama_index.ResolvingSplitter(nlp, splitter, format="markdown", **options)
+        ]
         return pipeline.run(documents=[page])[-1].text
 
     assert "Marie Curie won" in last_text()

@@ -83,11 +83,39 @@ def test_a_possessive_does_not_pass_over_its_subject_to_a_heading(nlp):
     Git 1.7.0 added a flag. Git is fast, and Git is free.
     Read the Scrapy Tutorial first. Scrapy is fast. Scrapy is free.
     The empty table is made first, and it is small. The table grows.
+    Avoid Cygwin Perl here. Perl must be on the path.
+    The Rust Embedded Tools Working Interest Group wrote a guide. Rust is safe.
+    URL stands for UNIFORM RESOURCE LOCATORS here. The URL is long.
+    The value is the calculated Mean Queue Length. The MQL is small.
 """)
 def test_names_does_not_lengthen_the_name_of_a_thing(nlp, line):
     doc = nlp(line)
     last = list(doc.sents)[-1]
     assert doc._.coref.resolved_text(last, names=True) == last.text
+
+
+def test_names_leaves_a_heading_alone(nlp):
+    page = "<p>Nora Quill builds boats. She is Irish.</p><h2>Quill at work</h2>"
+    (doc,) = resolve_texts(nlp, [page], format="html")
+    assert doc._.coref.chunks([(page.index("<h2>"), len(page))])[0].replacements == []
+
+
+def test_the_readers_question_lends_no_phrase(nlp):
+    text = "## How do I hide my package?\n\nMark it as private.\n"
+    (doc,) = resolve_texts(nlp, [text], format="markdown")
+    assert doc._.coref.pronouns[-1].referent.text == "my package"
+    assert doc._.coref.resolved_text(min_confidence=0) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("Both twins wore the same coat. It was red.", "The coat was red."),
+        ("We use http daily. The new HTTP API is small. It is fast.", "The new HTTP API is fast."),
+    ],
+)
+def test_a_copied_phrase_fits_its_new_place(nlp, text, ending):
+    assert nlp(text)._.coref.resolved_text(min_confidence=0).endswith(ending)
 
 
 def test_doubtful_replacements_are_left_out_by_default(nlp):
@@ -98,7 +126,7 @@ def test_doubtful_replacements_are_left_out_by_default(nlp):
     assert doc._.coref.resolved_text(min_confidence=0).startswith("Nora lost Nora's hat.")
 
 
-@pytest.mark.parametrize("value", [-0.1, 50, "0.5", None, float("nan")])
+@pytest.mark.parametrize("value", [-0.1, 50, "0.5", float("nan")])
 def test_a_confidence_is_a_probability(nlp, value):
     with pytest.raises(PathcorefError, match="from 0 to 1"):
         resolved(nlp, "Nora lost her hat.", min_confidence=value)

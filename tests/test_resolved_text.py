@@ -62,7 +62,8 @@ def add_entry(entry, span, targets):
         entry["pronoun"]["referent"] = pointer(target)
     rank = 0 if word in GROUP_OF else len(span.text) + 100 * (span.root.tag_ == "NNP")
     mention = {"text": span.text, "first": pointer(target), "rank": rank}
-    entry.setdefault("mentions", []).append({**mention, "gender": "neut", "label": None})
+    gender = "fem" if "Quill" in target.text else "neut"
+    entry.setdefault("mentions", []).append({**mention, "gender": gender, "label": None})
 
 
 def cases(table):
@@ -97,6 +98,7 @@ REPLACED = """
     [1 The guests] came. [1 They]'ll stay. => The guests will stay.
     [1 Alice] knew. [1 She]'d seen the map. => Alice had seen the map.
     [1 Alice] knew. [1 She]'d never tell. => Alice would never tell.
+    [1 Alice] gave [1 her] old harp to Tom. => Alice gave Alice's old harp to Tom.
     [1 An owl] called. [1 It] flew off. => The owl flew off.
     [1 Another man] came. [1 He] sat down. => The other man sat down.
     [1 Two men] came. [1 They] sat down. => The two men sat down.
@@ -141,6 +143,7 @@ REPLACED = """
 KEPT = """
     [1 Oscar] hurt [1 himself].
     If the flag is [1 false, fragment identifiers] are ignored. [1 They] stay.
+    We ran [1 the tests]. [1 It] fails.
     [1 The sign]-off is late. [1 It] is due.
     [1 The parser] has two methods. [1 They] take a file.
     [1 The fields of the form] are new. [1 Their] syntax is odd.
@@ -155,6 +158,9 @@ KEPT = """
     I met [1 a man] who had lost [1 his] hat.
     [1 A friend of [1 his]] rang.
     [1 Alice] lives on [1 her] own.
+    [1 Alice] was ill, and we kept giving [1 her] herbal drops.
+    [1 Alice] married, which made [1 her] Lady Hale.
+    Is[1 n't] the sea what they call [1 it]?
     [1 The pupil] knows what [1 he] or [1 she] wants.
     [1 The boys] ran. I saw [1 them] all.
     [1 The king] spoke. [1 He] who lies shall hang.

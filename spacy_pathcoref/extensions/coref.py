@@ -14,7 +14,6 @@ from ..records.collector import collector_paused
 from ..records.storage import Index, index_of
 from ..records.views import One, Pronoun, Records
 from ..rewriting import (
-    CHUNK_CONFIDENCE,
     MIN_CONFIDENCE,
     Chunk,
     Options,
@@ -88,12 +87,14 @@ class Coref(Records):
         *,
         minimal: bool = True,
         names: bool = True,
-        min_confidence: float = CHUNK_CONFIDENCE,
+        min_confidence: float | None = None,
         quotes: bool = False,
     ) -> list[Chunk]:
         """A Chunk for each Span or pair of character offsets, which may cut anywhere and overlap.
 
         The options are those of `resolved_text`, with defaults that suit a search index.
+
+        min_confidence: None asks 0.9 of "he" and "she", and 0.95 of the other anaphors.
         """
         options = Options(
             minimal=minimal, names=names, min_confidence=min_confidence, quotes=quotes

@@ -2,11 +2,10 @@
 
 from .chunks import Chunk, make_chunk, sentence_groups
 from .edits import Replacement, apply_replacements
-from .options import CHUNK_CONFIDENCE, MIN_CONFIDENCE, Options
+from .options import MIN_CONFIDENCE, Options
 from .passage import find_replacements
 
 __all__ = [
-    "CHUNK_CONFIDENCE",
     "MIN_CONFIDENCE",
     "Chunk",
     "Options",

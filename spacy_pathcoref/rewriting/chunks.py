@@ -8,10 +8,10 @@ from spacy.tokens import Doc, Span
 from .context import context_of
 from .edits import Replacement, apply_replacements
 from .entity_names import names_in
-from .options import CHUNK_CONFIDENCE, Options
+from .options import Options
 from .passage import find_replacements
 
-CHUNK_OPTIONS = Options(minimal=True, names=True, min_confidence=CHUNK_CONFIDENCE, quotes=False)
+CHUNK_OPTIONS = Options(minimal=True, names=True, min_confidence=None, quotes=False)
 
 
 @dataclass(frozen=True)

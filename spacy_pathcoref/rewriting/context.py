@@ -81,6 +81,9 @@ class RewritingContext:
     def first_offsets(self, chain: int, n_mentions: int) -> list[int]:
         return [start for start, _ in self._chains[chain][:n_mentions]]
 
+    def gender(self, chain: int) -> str:
+        return self._chains[chain][0][1]["gender"]
+
     def has_gendered_pronoun(self, chain: int) -> bool:
         return chain in self._gendered_chains
 

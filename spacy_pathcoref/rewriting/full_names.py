@@ -15,6 +15,7 @@ from .context import RewritingContext
 from .neighbours import after, before, lower, tag
 
 _PLACES = ("GPE", "LOC")
+_MOST_WORDS_CUT = 3  # from a firm's name, as in "Acme Steel Holdings Ltd"
 
 
 def full_name(mention: Span, context: RewritingContext) -> Span | None:
@@ -22,12 +23,17 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
     main = None if chain is None else context.main(mention.doc, chain)
     if chain is None or main is None or not _is_plain_name(main, context):
         return None
-    if _is_person(main, chain, context):
+    block = context.markup.block_at(mention.start_char)
+    if block is not None and block.kind == "heading":
+        return None
+    if context.has_gendered_pronoun(chain):
         return main
     if mention.root.is_lower:
         return main if _describes(mention, main, context) else None
+    if _is_personal_name(main, chain, context):
+        return main
     short, full = _name_words(mention), _name_words(main)
-    if len(full) > 1 and short == ["".join(word[0] for word in full if word[0].isupper())]:
+    if _is_acronym(short, full):
         # Spelt out, it would fit neither its own gloss nor "a URL scheme".
         is_modifier = tag(after(mention[-1])).startswith(("NN", "VBN")) or mention.root.dep_ in (
             "compound",
@@ -36,13 +42,19 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
         )
         return None if is_modifier or lower(before(mention[0])) == "(" else main
     is_firm = full[-1].lower().rstrip(".") in words.ORGANISATION_ENDINGS
-    shortens = full[: len(short)] == short and mention.root.ent_type_ not in _PLACES
-    return main if is_firm and shortens else None
+    shortens = full[: len(short)] == short and len(full) - len(short) <= _MOST_WORDS_CUT
+    return main if is_firm and shortens and mention.root.ent_type_ not in _PLACES else None
+
+
+def _is_acronym(short: list[str], full: list[str]) -> bool:
+    """Of the name alone, and not of a shouted one, whose usual spelling is unknown."""
+    initials = "".join(word[0] for word in full if word[0].isupper())
+    return len(full) > 1 and short == [initials] and full[0].istitle()
 
 
 def _describes(mention: Span, main: Span, context: RewritingContext) -> bool:
     """As "the firm" does Acme, and "the treaty" the Kyoto Treaty."""
-    if mention[0].lower_ not in lexicon.DEFINITE:
+    if mention[0].lower_ not in lexicon.DEFINITE or main.text.islower():
         return False
     noun, label = mention.root.lower_, main.root.ent_type_
     if noun in (lexicon.PLACE_NOUNS if label in _PLACES else lexicon.GENERAL_ORGANISATION_NOUNS):
@@ -62,15 +74,14 @@ def _is_plain_name(main: Span, context: RewritingContext) -> bool:
     return is_proper(main.root) and not any(word[0].isdigit() for word in _name_words(main)[1:])
 
 
-def _is_person(main: Span, chain: int, context: RewritingContext) -> bool:
-    """One who is called "he" or "she", or is introduced by a name that has no common word."""
-    if context.has_gendered_pronoun(chain):
-        return True
+def _is_personal_name(main: Span, chain: int, context: RewritingContext) -> bool:
+    """Without a "he" or "she" to show it. The recogniser alone takes "Cygwin Perl" for one."""
     parts = [word for word in _name_words(main) if not word.islower()]
     # A person gets the full name early. Far down a page, "Invoke Ruff" only looks like one.
     is_introduced = main.start_char in context.first_offsets(chain, 2)
     return (
         main.root.ent_type_ == "PERSON"
+        and context.gender(chain) in ("masc", "fem")
         and is_introduced
         and all(_is_part_of_personal_name(word, context) for word in parts)
     )

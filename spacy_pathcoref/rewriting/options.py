@@ -4,22 +4,31 @@ from dataclasses import dataclass
 from numbers import Real
 
 from ..errors import PathcorefError
+from ..records.views import One, Pronoun
+from ..syntax import lexicon
 
 # Under this a replacement is more often false than true.
 MIN_CONFIDENCE = 0.5
 # An index is not proofread. docs/documents.md has the measurements.
-CHUNK_CONFIDENCE = 0.9
+_SURE_OF_PERSON = 0.9
+# In manuals, an "it" often means something unnamed, and the models are too sure of a noun.
+_SURE_OF_THING = 0.95
 
 
 @dataclass(frozen=True)
 class Options:
     minimal: bool = False
     names: bool = False
-    min_confidence: float = MIN_CONFIDENCE
+    min_confidence: float | None = MIN_CONFIDENCE  # None for what is sure enough for an index
     quotes: bool = True
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.min_confidence, Real) and 0 <= float(self.min_confidence) <= 1):
-            raise PathcorefError(
-                f"min_confidence is {self.min_confidence!r}. Give a probability from 0 to 1."
-            )
+        given = self.min_confidence
+        if given is not None and not (isinstance(given, Real) and 0 <= float(given) <= 1):
+            raise PathcorefError(f"min_confidence is {given!r}. Give a probability from 0 to 1.")
+
+    def is_sure_of(self, record: Pronoun | One) -> bool:
+        if self.min_confidence is not None:
+            return record.confidence >= self.min_confidence
+        is_person = lexicon.GROUP_OF.get(record.token.lower_) in (lexicon.MASC, lexicon.FEM)
+        return record.confidence >= (_SURE_OF_PERSON if is_person else _SURE_OF_THING)

@@ -112,8 +112,7 @@ class _Rewriter:
             self._nouns.add(noun)
 
     def _is_wanted(self, record: Pronoun | One) -> bool:
-        is_sure = record.confidence >= self._options.min_confidence
-        return is_sure and not self._must_stay_quoted(record.token)
+        return self._options.is_sure_of(record) and not self._must_stay_quoted(record.token)
 
     def _must_stay_quoted(self, token: Token) -> bool:
         if self._options.quotes:
@@ -154,7 +153,7 @@ class _Rewriter:
         )
 
     def _wording(self, place: Token) -> Wording:
-        return Wording(place, self._context, self._preferred, self._options.min_confidence)
+        return Wording(place, self._context, self._preferred, self._options.is_sure_of)
 
     def _preferred(self, referent: Span) -> Span:
         chain = self._context.chain(referent)

@@ -57,9 +57,9 @@ class Wording:
         place: Token,
         context: RewritingContext,
         prefer: Callable[[Span], Span],
-        min_confidence: float,
+        is_sure_of: Callable[[Pronoun | One], bool],
     ) -> None:
-        self._min_confidence = min_confidence
+        self._is_sure_of = is_sure_of
         self._place, self._context, self._prefer = place, context, prefer
 
     def of_pronoun(self, record: Pronoun, depth: int = 0) -> Phrase | None:
@@ -91,11 +91,12 @@ class Wording:
         edits, sources = inner
         heads = conjuncts(span)
         articles = self._articles(span, heads, person)
+        has_lower_case = not span.text.isupper()  # then its capitals are acronyms
         spellings = [
             replace_tokens(token, token, spelling, 1.0)
             for token in span
             if (spelling := plain_spelling(token, self._context)) != token.text
-            and (token.i == span.start or token.is_upper)
+            and (token.i == span.start or (token.is_upper and not has_lower_case))
         ]
         edits = _without_overlaps(articles + code + edits + spellings)
         text = " ".join(apply_replacements(span.text, span.start_char, edits).split())
@@ -134,6 +135,8 @@ class Wording:
                 length, article = found
                 article = "" if head.ent_type_ == "PERSON" and length else article  # "a Mr Hale"
                 edits.append(Replacement(first.idx, first.idx + length, article, 1.0))
+        if len(span) > 2 and (span[0].lower_, span[1].lower_) == ("the", "same"):
+            edits.append(Replacement(span[1].idx, span[2].idx, "", 1.0))
         if not edits and _lacks_article(span, heads[0], person, self._context):
             edits.append(Replacement(span.start_char, span.start_char, "the ", 1.0))
         return edits
@@ -149,7 +152,7 @@ class Wording:
         sources: list[Span] = []
         for token in span:
             record = record_of(token)
-            if record is not None and record.confidence < self._min_confidence:
+            if record is not None and not self._is_sure_of(record):
                 record = None
             if isinstance(record, One) and (edit := one_edit(record, self._context)):
                 edits.append(edit)
@@ -182,6 +185,9 @@ class Wording:
         quotation = context.quotation(token)
         if quotation != context.quotation(self._place):
             return False
+        block = context.markup.block_at(token.idx)
+        if block and block.kind == "heading" and block != context.markup.block_at(self._place.idx):
+            return False  # "How do I publish my package?" is the reader's question
         if quotation != NARRATION or record is None:
             return True
         # A speaker without quotation marks is one of a transcript's, who take a line each.

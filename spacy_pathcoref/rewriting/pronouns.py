@@ -70,7 +70,9 @@ def pronoun_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) ->
     group = lexicon.GROUP_OF[token.lower_]
     was_plural = group == lexicon.PLUR
     plural = was_plural if phrase.plural is None else phrase.plural
-    if (plural and group in (lexicon.MASC, lexicon.FEM)) or not _fits(token, phrase, plural):
+    # "It" can be the scissors. Another plural is a wrong link, or a name that only looks like one.
+    is_one_thing = group == lexicon.NEUT and phrase.sources[0].root.lower_ in words.PLURALS_ONLY
+    if (plural and not was_plural and not is_one_thing) or not _fits(token, phrase, plural):
         return []
     if was_plural and not plural and not _can_be_they(phrase.sources[0], context):
         return []

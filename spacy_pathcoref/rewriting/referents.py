@@ -51,7 +51,8 @@ def can_be_copied(span: Span) -> bool:
         return False
     if len(_STRAY_SINGLE_QUOTE.findall(text)) % 2 or span[-1].tag_ in ("IN", "CC", ",", "HYPH"):
         return False
-    if is_hyphenated_on(span[0], before) or is_hyphenated_on(span[-1], after):
+    is_clitic = span[0].lower_ in ("n't", "n’t")
+    if is_clitic or is_hyphenated_on(span[0], before) or is_hyphenated_on(span[-1], after):
         return False  # the parser cut a word in two
     if any(map(_is_finite_verb, span)):
         return False  # the parser took a clause for a phrase

@@ -50,8 +50,19 @@ def is_possessive(pronoun: Token) -> bool | None:
             return None
     if pronoun.dep_ == "dative" and following_word.tag_ == "NN":  # "sold her harp"
         return None
+    if previous is not None and _may_be_its_object(previous, pronoun):
+        return None
     by_tag, by_parse = pronoun.tag_ == "PRP$", pronoun.dep_ == "poss"
     return by_tag if by_tag == by_parse and pronoun.tag_ else None
+
+
+def _may_be_its_object(verb: Token, her: Token) -> bool:
+    """In "gave her drops" and "made her Lady Hale", the verb may have two objects."""
+    if her.dep_ != "poss":
+        return False
+    if verb.lemma_ in words.GIVING_VERBS:
+        return not any(word.dep_ == "dative" or word.lower_ == "to" for word in verb.rights)
+    return verb.lemma_ in words.NAMING_VERBS and her.head.is_title
 
 
 def needs_pronoun(pronoun: Token) -> bool:

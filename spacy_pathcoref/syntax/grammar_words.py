@@ -19,6 +19,8 @@ HONORIFICS = word_set(
 # "On her own" and "a room of her own" have no form with a noun.
 BEFORE_IDIOMATIC_OWN = word_set("on of into hold holds held holding")
 PERCEPTION_VERBS = word_set("see hear watch find leave keep catch notice feel send")
+GIVING_VERBS = word_set("give grant hand lend offer owe teach")
+NAMING_VERBS = word_set("appoint call elect make name")
 # These follow "it's" and "they're", and hardly ever "its" or "their".
 AFTER_CONTRACTION = word_set("not been got gonna too so like just also still ok okay")
 SUBORDINATORS = word_set("because cause cos but although though so if when unless while")
