@@ -25,6 +25,16 @@ UNSEEN_MANUALS = {
     "python-django-doc": ("3:3.2.25-0+deb12u3", "doc/python-django-doc/html"),
     "python3.11-doc": ("3.11.2-6+deb12u8", "doc/python3.11/html"),
 }
+# For a last reading of replacements, after the faults in all the others were mended.
+REPORT_MANUALS = {
+    "apache2-doc": ("2.4.68-1~deb12u1", "doc/apache2-doc/manual/en"),
+    "buildbot-doc": ("3.7.0-2", "doc"),
+    "python-celery-doc": ("5.2.6-5", "doc/python-celery-doc/html"),
+    "python-pytest-doc": ("7.2.1-2", "doc"),
+    "python-tornado-doc": ("6.2.0-3+deb12u4", "doc"),
+    "python-werkzeug-doc": ("2.2.2-3+deb12u1", "doc"),
+    "sqlite3-doc": ("3.40.1-2+deb12u2", "doc/sqlite3"),
+}
 MARKDOWN_MANUALS = {
     "nodejs-doc": ("18.20.4+dfsg-1~deb12u2", "doc/nodejs/api"),
     "npm": ("9.2.0~ds1-1", "doc/npm"),

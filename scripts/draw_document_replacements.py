@@ -14,7 +14,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from experiments.debian_packages import MANUALS, UNSEEN_MANUALS
+from experiments.debian_packages import MANUALS, REPORT_MANUALS, UNSEEN_MANUALS
 from experiments.documents import (
     Document,
     lot,
@@ -44,8 +44,10 @@ def documents_of(reading: int, downloads: Path) -> list[Document]:
     elif reading == 3:
         chosen = [pages[60:170] for pages in manuals(UNSEEN_MANUALS, downloads)]
         chosen.append(markdown_pages(downloads))
-    else:
+    elif reading == 4:
         chosen = [*(pages[170:] for pages in manuals(UNSEEN_MANUALS, downloads)), manual(downloads)]
+    else:
+        chosen = [pages[:170] for pages in manuals(REPORT_MANUALS, downloads)]
     return [page for pages in chosen for page in pages]
 
 
@@ -111,8 +113,8 @@ def main(
     model: str = "default",
     min_confidence: float | None = None,
 ) -> None:
-    if reading not in range(1, 5):
-        raise PathcorefError(f"reading is {reading}. Give 1, 2, 3 or 4.")
+    if reading not in range(1, 6):
+        raise PathcorefError(f"reading is {reading}. Give 1 to 5.")
     docs = resolved(pipeline(model), documents_of(reading, downloads))
     for row in sample(docs, size, min_confidence):
         print(json.dumps({"reading": reading, "model": model} | row, ensure_ascii=False))

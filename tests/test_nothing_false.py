@@ -83,6 +83,10 @@ def test_a_possessive_does_not_pass_over_its_subject_to_a_heading(nlp):
     Git 1.7.0 added a flag. Git is fast, and Git is free.
     Read the Scrapy Tutorial first. Scrapy is fast. Scrapy is free.
     The empty table is made first, and it is small. The table grows.
+    Bizet is fast. Bizet is free. Bizet is new. We love Georges Bizet and his work. Bizet scales.
+    Norvik is fast. Norvik is free. Norvik is new. Norvik Inc. makes it. Norvik scales.
+    Common Table Expressions help. Most CTEs are short. Rows are added to the CTE.
+    Sums are kept in PostgreSQL. The state is a number.
     Avoid Cygwin Perl here. Perl must be on the path.
     The Rust Embedded Tools Working Interest Group wrote a guide. Rust is safe.
     URL stands for UNIFORM RESOURCE LOCATORS here. The URL is long.
@@ -92,6 +96,12 @@ def test_names_does_not_lengthen_the_name_of_a_thing(nlp, line):
     doc = nlp(line)
     last = list(doc.sents)[-1]
     assert doc._.coref.resolved_text(last, names=True) == last.text
+
+
+@pytest.mark.parametrize("ending", ["Ours is better than Quill's.", "Quill's now retired."])
+def test_names_keeps_what_follows_the_name(nlp, ending):
+    doc = nlp(f"Nora Quill builds boats. She is Irish. {ending}")
+    assert doc._.coref.resolved_text(list(doc.sents)[-1], names=True).endswith(ending[-14:])
 
 
 def test_names_leaves_a_heading_alone(nlp):

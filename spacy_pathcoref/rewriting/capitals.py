@@ -25,7 +25,7 @@ def opens_sentence(token: Token) -> bool:
 def is_shouted(token: Token) -> bool:
     """Whether it is in a run of capitals, and so need not be an acronym."""
     return token.is_upper and any(
-        other is not None and other.is_upper and len(other) > 1
+        other is not None and other.is_upper and len(other) > 1 and other.text != token.text
         for other in (before(token), after(token))
     )
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -60,6 +61,11 @@ class RewritingContext:
             re.findall(r"\b(?:an?|the|my|your|our|his|their)\s+(?=(\w+))", self.text.lower())
         )
 
+    @cached_property
+    def counted_acronyms(self) -> frozenset[str]:
+        """Those with a plural, which are common nouns: "URLs"."""
+        return frozenset(re.findall(r"\b([A-Z]{2,})s\b", self.text))
+
     def mentions(self, passage: Span) -> list[tuple[int, int, int]]:
         """The start, end and chain of each mention that lies in the passage."""
         start, end = passage.start_char, passage.end_char
@@ -78,8 +84,10 @@ class RewritingContext:
             self._mains[chain] = start, start + len(mention["text"])
         return doc.char_span(*self._mains[chain])
 
-    def first_offsets(self, chain: int, n_mentions: int) -> list[int]:
-        return [start for start, _ in self._chains[chain][:n_mentions]]
+    def first_names(self, chain: int, n_mentions: int) -> list[str]:
+        """The texts of the chain's first mentions that are no pronouns."""
+        texts = (mention["text"] for _, mention in self._chains[chain])
+        return list(islice((t for t in texts if t.lower() not in lexicon.GROUP_OF), n_mentions))
 
     def gender(self, chain: int) -> str:
         return self._chains[chain][0][1]["gender"]

@@ -15,6 +15,8 @@ from .context import RewritingContext
 from .neighbours import after, before, lower, tag
 
 _PLACES = ("GPE", "LOC")
+_COMPANY_NOUNS = ("company", "firm", "corporation")
+_EARLY_MENTIONS = 3
 _MOST_WORDS_CUT = 3  # from a firm's name, as in "Acme Steel Holdings Ltd"
 
 
@@ -26,14 +28,15 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
     block = context.markup.block_at(mention.start_char)
     if block is not None and block.kind == "heading":
         return None
+    is_introduced = _is_introduced(main, chain, context)
     if context.has_gendered_pronoun(chain):
-        return main
+        return main if is_introduced or not is_proper(mention.root) else None
     if mention.root.is_lower:
         return main if _describes(mention, main, context) else None
-    if _is_personal_name(main, chain, context):
+    if is_introduced and _is_personal_name(main, chain, context):
         return main
     short, full = _name_words(mention), _name_words(main)
-    if _is_acronym(short, full):
+    if _is_acronym(short, full) and short[0] not in context.counted_acronyms:
         # Spelt out, it would fit neither its own gloss nor "a URL scheme".
         is_modifier = tag(after(mention[-1])).startswith(("NN", "VBN")) or mention.root.dep_ in (
             "compound",
@@ -43,7 +46,15 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
         return None if is_modifier or lower(before(mention[0])) == "(" else main
     is_firm = full[-1].lower().rstrip(".") in words.ORGANISATION_ENDINGS
     shortens = full[: len(short)] == short and len(full) - len(short) <= _MOST_WORDS_CUT
-    return main if is_firm and shortens and mention.root.ent_type_ not in _PLACES else None
+    is_place = mention.root.ent_type_ in _PLACES
+    return main if is_introduced and is_firm and shortens and not is_place else None
+
+
+def _is_introduced(main: Span, chain: int, context: RewritingContext) -> bool:
+    """A full name comes early. One far down a page is a namesake's: Django, Django Reinhardt."""
+    full = set(_name_words(main))
+    opening = (set(text.split()) for text in context.first_names(chain, _EARLY_MENTIONS))
+    return any(len(full & early) >= min(len(full), 2) for early in opening)
 
 
 def _is_acronym(short: list[str], full: list[str]) -> bool:
@@ -58,7 +69,8 @@ def _describes(mention: Span, main: Span, context: RewritingContext) -> bool:
         return False
     noun, label = mention.root.lower_, main.root.ent_type_
     if noun in (lexicon.PLACE_NOUNS if label in _PLACES else lexicon.GENERAL_ORGANISATION_NOUNS):
-        return True
+        # The recogniser takes a program's name for a place or a body: "the state" of PostgreSQL.
+        return noun in _COMPANY_NOUNS or any(word.istitle() for word in _name_words(main))
     block = context.markup.block_at(main.start_char)
     is_in_prose = block is None or block.kind == "paragraph"  # elsewhere a capital shows no name
     return len(mention) == 2 and noun == main.root.lower_ and bool(label) and is_in_prose
@@ -77,12 +89,9 @@ def _is_plain_name(main: Span, context: RewritingContext) -> bool:
 def _is_personal_name(main: Span, chain: int, context: RewritingContext) -> bool:
     """Without a "he" or "she" to show it. The recogniser alone takes "Cygwin Perl" for one."""
     parts = [word for word in _name_words(main) if not word.islower()]
-    # A person gets the full name early. Far down a page, "Invoke Ruff" only looks like one.
-    is_introduced = main.start_char in context.first_offsets(chain, 2)
     return (
         main.root.ent_type_ == "PERSON"
         and context.gender(chain) in ("masc", "fem")
-        and is_introduced
         and all(_is_part_of_personal_name(word, context) for word in parts)
     )
 

@@ -50,7 +50,9 @@ def name_edit(mention: Span, phrase: Phrase) -> Replacement | None:
     marker = after(last)
     if marker is not None and marker.tag_ == "POS" and touches(last, marker):
         last = marker
-    if last.tag_ == "POS" and lower(last)[:1] in "'’" and root.dep_ == "poss":
+    if last.tag_ == "POS" and lower(last)[:1] in "'’":
+        if root.dep_ != "poss":  # "Hale's" may stand alone, or be "Hale is"
+            return None
         text = phrase.possessive(last.text[0])
     if start > mention.start or root.dep_ in ("compound", "nmod") or _follows_noun(mention):
         text = text.removeprefix("the ")
