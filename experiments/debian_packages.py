@@ -16,29 +16,22 @@ MANUALS = {
     "python-sqlalchemy-doc": ("1.4.46+ds1-1", "doc/python-sqlalchemy-doc/html"),
     "sphinx-doc": ("5.3.0-4", "doc/sphinx-doc/html"),
 }
-# No model has seen these, whereas passages of those above are among the training labels.
-UNSEEN_MANUALS = {
-    "aptitude-doc-en": ("0.8.13-5", "doc/aptitude/html/en"),
-    "installation-guide-amd64": ("20230508+deb12u1", "doc/installation-guide-amd64/en"),
-    "maint-guide": ("1.2.53", "doc/maint-guide/html"),
-    "postgresql-doc-15": ("15.18-0+deb12u1", "doc/postgresql-doc-15/html"),
-    "python-django-doc": ("3:3.2.25-0+deb12u3", "doc/python-django-doc/html"),
-    "python3.11-doc": ("3.11.2-6+deb12u8", "doc/python3.11/html"),
-}
-# For a last reading of replacements, after the faults in all the others were mended.
+# Held out: no model was trained on these, and no fault was mended from them.
 REPORT_MANUALS = {
-    "apache2-doc": ("2.4.68-1~deb12u1", "doc/apache2-doc/manual/en"),
-    "buildbot-doc": ("3.7.0-2", "doc"),
-    "python-celery-doc": ("5.2.6-5", "doc/python-celery-doc/html"),
-    "python-pytest-doc": ("7.2.1-2", "doc"),
-    "python-tornado-doc": ("6.2.0-3+deb12u4", "doc"),
-    "python-werkzeug-doc": ("2.2.2-3+deb12u1", "doc"),
-    "sqlite3-doc": ("3.40.1-2+deb12u2", "doc/sqlite3"),
+    "bind9-doc": ("1:9.18.49-1~deb12u1", "doc"),
+    "cmake-doc": ("3.25.1-1", "doc"),
+    "erlang-doc": ("1:25.2.3+dfsg-1+deb12u4", "doc"),
+    "exim4-doc-html": ("4.96-1", "doc"),
+    "harden-doc": ("3.19+nmu1", "doc/harden-doc/html/en-US"),
+    "postfix-doc": ("3.7.11-0+deb12u1", "doc"),
+    "python-aiohttp-doc": ("3.8.4-1+deb12u1", "doc"),
+    "python-cherrypy3-doc": ("18.8.0-2", "doc"),
+    "python-click-doc": ("8.1.3-2", "doc"),
+    "python-setuptools-doc": ("66.1.1-1+deb12u2", "doc"),
+    "rust-doc": ("1.63.0+dfsg1-2", "doc/rust-doc/html/book"),
+    "twisted-doc": ("22.4.0-4+deb12u1", "doc"),
 }
-MARKDOWN_MANUALS = {
-    "nodejs-doc": ("18.20.4+dfsg-1~deb12u2", "doc/nodejs/api"),
-    "npm": ("9.2.0~ds1-1", "doc/npm"),
-}
+MARKDOWN_MANUALS = {"rust-src": ("1.63.0+dfsg1-2", "../src/rustc-1.63.0/src/doc/rustc-dev-guide")}
 BASE_FILES_VERSION = "12.4+deb12u15"
 
 

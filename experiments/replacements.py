@@ -1,6 +1,6 @@
 """The judgments of the replacements that the two scripts named draw_*replacements.py drew."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import Any
 
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
@@ -33,20 +33,15 @@ def _prose_table(rows: list[Row]) -> str:
 
 def _documents_table(rows: list[Row]) -> str:
     """A row without a verdict has the counts of its whole sample."""
-    judged: dict[tuple[int, str], list[Row]] = defaultdict(list)
-    for row in rows:
-        if "verdict" in row:
-            judged[row["reading"], row["model"]].append(row)
-    lines = [
-        (
-            counts["reading"],
-            f"`{counts['model']}`",
-            *_verdicts(judged[counts["reading"], counts["model"]]),
-            percent(counts["replaced"] / counts["anaphors"]),
-            percent(counts["far_replaced"] / far) if (far := counts.get("far_anaphors")) else "",
-        )
-        for counts in rows
-        if "verdict" not in counts
-    ]
+    judged = [row for row in rows if "verdict" in row]
+    lines = []
+    for counts in (row for row in rows if "verdict" not in row):
+        own = [row for row in judged if row["model"] == counts["model"]]
+        replaced = (counts[f"{far}replaced"] / counts[f"{far}anaphors"] for far in ("", "far_"))
+        name = f"`{counts['model']}`"
+        lines.append((name, "All", *_verdicts(own), *map(percent, replaced)))
+        for kind, is_anaphor in (("Anaphors", True), ("Names and verbs", False)):
+            part = [row for row in own if row["anaphor"] == is_anaphor]
+            lines.append((name, kind, *_verdicts(part), "", ""))
     shares = ["Anaphors replaced, %", "Far ones replaced, %"]
-    return table(["Reading", "Model", *_VERDICT_HEADER, *shares], lines, n_text_columns=2)
+    return table(["Model", "Edits", *_VERDICT_HEADER, *shares], lines, n_text_columns=2)

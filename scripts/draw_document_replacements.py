@@ -1,8 +1,8 @@
-"""Draw replacements at random from READMEs and manuals, for a reader to judge.
+"""Draw replacements at random from manuals in HTML and Markdown, for a reader to judge.
 
 They are made with the chunks' defaults, a sentence a chunk. The first line has the sample's counts,
-and each other line a replacement in its context. The readings share no document. The
-judgments are in assets/labels/document-replacements.jsonl.
+and each other line a replacement in its context. The judgments are in
+assets/labels/document-replacements.jsonl.
 """
 
 import json
@@ -14,41 +14,27 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from experiments.debian_packages import MANUALS, REPORT_MANUALS, UNSEEN_MANUALS
+from experiments.debian_packages import REPORT_MANUALS
 from experiments.documents import (
     Document,
     lot,
     manuals,
     markdown_pages,
     pipeline,
-    readmes,
     resolved,
 )
-from experiments.search_collections import manual
-from spacy_pathcoref import PathcorefError, Replacement
+from spacy_pathcoref import Replacement
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.syntax import lexicon
 
+PAGES_A_MANUAL = 130
 BEFORE, AFTER = 260, 60  # characters, without tags
 _TAG = re.compile(r"<(?!/?code)[^<>]*>|(?<=<code)[^<>]+|^[^<>]*>|<[^<>]*$")
 
 
-def documents_of(reading: int, downloads: Path) -> list[Document]:
-    def half(documents: list[Document]) -> list[Document]:
-        return [document for document in documents if lot(document.id) % 2 == reading - 1]
-
-    if reading == 1:
-        chosen = [half(readmes()), *(half(pages)[:12] for pages in manuals(MANUALS, downloads))]
-    elif reading == 2:
-        chosen = [half(readmes()), *(pages[:60] for pages in manuals(UNSEEN_MANUALS, downloads))]
-    elif reading == 3:
-        chosen = [pages[60:170] for pages in manuals(UNSEEN_MANUALS, downloads)]
-        chosen.append(markdown_pages(downloads))
-    elif reading == 4:
-        chosen = [*(pages[170:] for pages in manuals(UNSEEN_MANUALS, downloads)), manual(downloads)]
-    else:
-        chosen = [pages[:170] for pages in manuals(REPORT_MANUALS, downloads)]
-    return [page for pages in chosen for page in pages]
+def held_out(downloads: Path) -> list[Document]:
+    chosen = (pages[:PAGES_A_MANUAL] for pages in manuals(REPORT_MANUALS, downloads))
+    return [*(page for pages in chosen for page in pages), *markdown_pages(downloads)]
 
 
 def in_context(document: Document, edit: Replacement) -> str:
@@ -108,16 +94,13 @@ def sample(
 
 def main(
     downloads: Path,
-    reading: int,
     size: int = 300,
     model: str = "default",
     min_confidence: float | None = None,
 ) -> None:
-    if reading not in range(1, 6):
-        raise PathcorefError(f"reading is {reading}. Give 1 to 5.")
-    docs = resolved(pipeline(model), documents_of(reading, downloads))
+    docs = resolved(pipeline(model), held_out(downloads))
     for row in sample(docs, size, min_confidence):
-        print(json.dumps({"reading": reading, "model": model} | row, ensure_ascii=False))
+        print(json.dumps({"model": model} | row, ensure_ascii=False))
 
 
 if __name__ == "__main__":

@@ -87,6 +87,9 @@ def test_a_possessive_does_not_pass_over_its_subject_to_a_heading(nlp):
     Norvik is fast. Norvik is free. Norvik is new. Norvik Inc. makes it. Norvik scales.
     Common Table Expressions help. Most CTEs are short. Rows are added to the CTE.
     Sums are kept in PostgreSQL. The state is a number.
+    Suppose Alice wants to send a message to her bank. Alice would like it to be private.
+    Brian Luan wrote it, and he is proud. We also thank Brian May <brian@example.org>.
+    There are two connections X and Y. X starts to read. Then Y comes along.
     Avoid Cygwin Perl here. Perl must be on the path.
     The Rust Embedded Tools Working Interest Group wrote a guide. Rust is safe.
     URL stands for UNIFORM RESOURCE LOCATORS here. The URL is long.

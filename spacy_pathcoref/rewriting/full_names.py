@@ -10,7 +10,7 @@ from spacy.tokens import Span
 
 from ..syntax import grammar_words as words
 from ..syntax import lexicon
-from .capitals import is_proper
+from .capitals import is_proper, opens_sentence
 from .context import RewritingContext
 from .neighbours import after, before, lower, tag
 
@@ -28,12 +28,12 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
     block = context.markup.block_at(mention.start_char)
     if block is not None and block.kind == "heading":
         return None
-    is_introduced = _is_introduced(main, chain, context)
+    is_short_form = _is_short_form(mention, main) and _is_introduced(main, chain, context)
     if context.has_gendered_pronoun(chain):
-        return main if is_introduced or not is_proper(mention.root) else None
+        return main if is_short_form or not is_proper(mention.root) else None
     if mention.root.is_lower:
         return main if _describes(mention, main, context) else None
-    if is_introduced and _is_personal_name(main, chain, context):
+    if is_short_form and _is_personal_name(main, chain, context):
         return main
     short, full = _name_words(mention), _name_words(main)
     if _is_acronym(short, full) and short[0] not in context.counted_acronyms:
@@ -47,7 +47,18 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
     is_firm = full[-1].lower().rstrip(".") in words.ORGANISATION_ENDINGS
     shortens = full[: len(short)] == short and len(full) - len(short) <= _MOST_WORDS_CUT
     is_place = mention.root.ent_type_ in _PLACES
-    return main if is_introduced and is_firm and shortens and not is_place else None
+    return main if is_short_form and is_firm and shortens and not is_place else None
+
+
+def _is_short_form(mention: Span, main: Span) -> bool:
+    """It has a word of the name, and is no piece of another name, as in a list of authors."""
+    full = set(_name_words(main))
+    left, right = before(mention[0]), after(mention[-1])
+    if left is not None and (left.text in full or (left.is_title and not opens_sentence(left))):
+        return False
+    if right is not None and (right.text in full or (right.is_title and not right.is_sent_start)):
+        return False
+    return any(word in full and len(word.rstrip(".")) > 1 for word in _name_words(mention))
 
 
 def _is_introduced(main: Span, chain: int, context: RewritingContext) -> bool:
@@ -70,7 +81,8 @@ def _describes(mention: Span, main: Span, context: RewritingContext) -> bool:
     noun, label = mention.root.lower_, main.root.ent_type_
     if noun in (lexicon.PLACE_NOUNS if label in _PLACES else lexicon.GENERAL_ORGANISATION_NOUNS):
         # The recogniser takes a program's name for a place or a body: "the state" of PostgreSQL.
-        return noun in _COMPANY_NOUNS or any(word.istitle() for word in _name_words(main))
+        is_spelt_as_name = any(word.istitle() for word in _name_words(main))
+        return noun in _COMPANY_NOUNS or (is_spelt_as_name and label in ("ORG", *_PLACES))
     block = context.markup.block_at(main.start_char)
     is_in_prose = block is None or block.kind == "paragraph"  # elsewhere a capital shows no name
     return len(mention) == 2 and noun == main.root.lower_ and bool(label) and is_in_prose

@@ -65,7 +65,9 @@ def can_be_copied(span: Span) -> bool:
 
 
 def _is_misparsed(span: Span) -> bool:
-    """It has lost its determiner, or has the end of the clause before: "is false, names"."""
+    """It has lost its determiner, or has part of a clause: "is false, names", "Suppose Ann"."""
+    if span[0].dep_ == "mark" or (span[0].tag_, span[0].dep_) == ("VB", "ROOT"):
+        return True
     determiner, previous = child(span.root, "det", "poss"), before(span[0])
     if determiner is not None and determiner.i < span.start and not is_proper(span.root):
         return True
