@@ -150,8 +150,11 @@ class Benchmark:
         )
 
     def loaded(self, articles: Sequence[str], sentences: Sequence[str], n_in_zones: int) -> Any:
-        texts = [list(articles), list(sentences)]
-        return self._probe("loaded", self.pipeline, self.model, n_in_zones, texts=texts)
+        probe = partial(self._probe, "loaded", self.pipeline, self.model)
+        found = probe(n_in_zones, texts=[list(articles), list(sentences)])
+        # The first start may be the one that reads the files from the disk.
+        again = [probe(1, texts=[[], sentences[:1]])["start"] for _ in range(_REPEATS - 1)]
+        return found | {"start": median([found["start"], *again])}
 
     def _start_up(self, articles: Sequence[str], sentences: Sequence[str], n_in_zones: int) -> str:
         unused = median(self._probe("unused") for _ in range(_REPEATS))
