@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from itertools import islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -33,6 +32,7 @@ class RewritingContext:
         self._starts, self._ends = prose.to_array(["IDX", "LENGTH"]).cumsum(axis=1).T.tolist()
         self._chains, self._chain_ids, self._bounds = index.chains, index.chain_ids, index.bounds
         self._mains: dict[int, tuple[int, int]] = {}
+        self._noun_texts: dict[int, list[str]] = {}
         self._quotes: tuple[list[int], list[int]] | None = None
 
     def passage(self, doc: Doc, start: int, end: int) -> Span:
@@ -84,10 +84,12 @@ class RewritingContext:
             self._mains[chain] = start, start + len(mention["text"])
         return doc.char_span(*self._mains[chain])
 
-    def first_names(self, chain: int, n_mentions: int) -> list[str]:
-        """The texts of the chain's first mentions that are no pronouns."""
-        texts = (mention["text"] for _, mention in self._chains[chain])
-        return list(islice((t for t in texts if t.lower() not in lexicon.GROUP_OF), n_mentions))
+    def noun_texts(self, chain: int) -> list[str]:
+        """The texts of the chain's mentions that are no pronouns, in order."""
+        if chain not in self._noun_texts:
+            texts = (mention["text"] for _, mention in self._chains[chain])
+            self._noun_texts[chain] = [t for t in texts if t.lower() not in lexicon.GROUP_OF]
+        return self._noun_texts[chain]
 
     def gender(self, chain: int) -> str:
         return self._chains[chain][0][1]["gender"]

@@ -64,7 +64,7 @@ def _is_short_form(mention: Span, main: Span) -> bool:
 def _is_introduced(main: Span, chain: int, context: RewritingContext) -> bool:
     """A full name comes early. One far down a page is a namesake's: Django, Django Reinhardt."""
     full = set(_name_words(main))
-    opening = (set(text.split()) for text in context.first_names(chain, _EARLY_MENTIONS))
+    opening = (set(text.split()) for text in context.noun_texts(chain)[:_EARLY_MENTIONS])
     return any(len(full & early) >= min(len(full), 2) for early in opening)
 
 
