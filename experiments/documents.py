@@ -1,6 +1,5 @@
 """Real documents with markup: the READMEs of the installed packages, and Debian's manuals."""
 
-import gzip
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.metadata import distributions
@@ -12,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_pathcoref import resolve_texts
+from spacy_pathcoref.files.paths import open_bytes
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
 from spacy_pathcoref.training.examples import OUR_FACTORIES
 
@@ -60,7 +60,8 @@ def markdown_pages(downloads: Path) -> list[Document]:
     for package, (version, pages) in MARKDOWN_MANUALS.items():
         folder = unpack(package, version, downloads) / pages
         for path in files(folder, "*.md*"):
-            data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+            with open_bytes(path) as stream:
+                data = stream.read()
             if len(data) < _PAGE_BYTES.stop:
                 name = f"{package}/{path.relative_to(folder)}"
                 found.append(Document(name, data.decode(), "markdown"))

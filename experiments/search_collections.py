@@ -1,11 +1,12 @@
 """Two collections of Markdown to search. assets/labels/questions.jsonl points into them."""
 
-import gzip
 import json
 import lzma
 import random
 import re
 from pathlib import Path
+
+from spacy_pathcoref.files.paths import open_bytes
 
 from .debian_packages import files, unpack
 from .documents import Document
@@ -20,7 +21,8 @@ def manual(downloads: Path) -> list[Document]:
     found = []
     for path in files(folder, "*.md*"):
         if path.parent.name != "api":
-            data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+            with open_bytes(path) as stream:
+                data = stream.read()
             name = str(path.relative_to(folder)).removesuffix(".gz")
             found.append(Document(f"docker/{name}", data.decode(), "markdown"))
     return found

@@ -25,8 +25,7 @@ def full_name(mention: Span, context: RewritingContext) -> Span | None:
     main = None if chain is None else context.main(mention.doc, chain)
     if chain is None or main is None or not _is_plain_name(main, context):
         return None
-    block = context.markup.block_at(mention.start_char)
-    if block is not None and block.kind == "heading":
+    if context.markup.kind_at(mention.start_char) == "heading":
         return None
     is_short_form = _is_short_form(mention, main) and _is_introduced(main, chain, context)
     if context.has_gendered_pronoun(chain):
@@ -83,8 +82,8 @@ def _describes(mention: Span, main: Span, context: RewritingContext) -> bool:
         # The recogniser takes a program's name for a place or a body: "the state" of PostgreSQL.
         is_spelt_as_name = any(word.istitle() for word in _name_words(main))
         return noun in _COMPANY_NOUNS or (is_spelt_as_name and label in ("ORG", *_PLACES))
-    block = context.markup.block_at(main.start_char)
-    is_in_prose = block is None or block.kind == "paragraph"  # elsewhere a capital shows no name
+    # Outside a paragraph, a capital shows no name.
+    is_in_prose = context.markup.kind_at(main.start_char) == "paragraph"
     return len(mention) == 2 and noun == main.root.lower_ and bool(label) and is_in_prose
 
 

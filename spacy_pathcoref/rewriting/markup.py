@@ -8,7 +8,7 @@ from html import escape
 from spacy.tokens import Span
 
 from ..layout.code import code_copy, code_text
-from ..layout.result import Block, Layout, Mark
+from ..layout.result import Block, BlockKind, Layout, Mark
 from ..layout.unformatted import ProtectedRegions
 from .edits import Replacement, apply_replacements
 
@@ -95,6 +95,11 @@ class Markup:
 
     def block_at(self, offset: int) -> Block | None:
         return self._layout.block_at(self._layout.source_range(offset, offset + 1)[0])
+
+    def kind_at(self, offset: int) -> BlockKind:
+        """What lies in no block counts as a paragraph."""
+        block = self.block_at(offset)
+        return block.kind if block else "paragraph"
 
     def _syntax_at(self, offset: int) -> str:
         block = self.block_at(offset)

@@ -117,8 +117,7 @@ class _Rewriter:
     def _must_stay_quoted(self, token: Token) -> bool:
         if self._options.quotes:
             return False
-        block = self._context.markup.block_at(token.idx)
-        is_block_quotation = block is not None and block.kind == "quotation"
+        is_block_quotation = self._context.markup.kind_at(token.idx) == "quotation"
         return is_block_quotation or self._context.quotation(token) != NARRATION
 
     def _breaks_binding(self, record: Pronoun) -> bool:

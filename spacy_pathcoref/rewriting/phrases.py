@@ -91,12 +91,12 @@ class Wording:
         edits, sources = inner
         heads = conjuncts(span)
         articles = self._articles(span, heads, person)
-        has_lower_case = not span.text.isupper()  # then its capitals are acronyms
+        is_shouted = span.text.isupper()  # otherwise its words in capitals are acronyms
         spellings = [
             replace_tokens(token, token, spelling, 1.0)
             for token in span
-            if (spelling := plain_spelling(token, self._context)) != token.text
-            and (token.i == span.start or (token.is_upper and not has_lower_case))
+            if (token.i == span.start or (is_shouted and token.is_upper))
+            and (spelling := plain_spelling(token, self._context)) != token.text
         ]
         edits = _without_overlaps(articles + code + edits + spellings)
         text = " ".join(apply_replacements(span.text, span.start_char, edits).split())
