@@ -65,11 +65,13 @@ assets:
     description: "Not fetchable: 60 million words, cleaned from the sources in docs/model-card.md"
   - dest: "${vars.data}/gold"
     description: "Not fetchable: the ANC labels aligned to their texts, and the dev sets as scored"
+  - dest: "${vars.data}/books"
+    description: "Not fetchable: four novels of the Project Dialogism Novel Corpus, for scores only"
   - dest: "${vars.data}/one"
     description: "Not fetchable: uses of 'one' drawn from GUM, EWT and GUMBridge"
 
 workflows:
-  all: [check, manuals, convert, parse, bootstrap, priors, train, train-encoder, train-accurate, teach, evaluate, documents, ablate, assemble, package, benchmark]
+  all: [check, manuals, convert, parse, bootstrap, priors, train-entities, train-speech, train, train-encoder, train-accurate, teach, evaluate, documents, ablate, assemble, package, benchmark]
   demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
   open: [open-convert, open-train, open-teach, open-evaluate]
   adapt: [adapt-bootstrap, adapt-assemble]
@@ -116,11 +118,24 @@ commands:
       - spacy_pathcoref/bootstrap/published_gender.py
     outputs: [assets/tables/meta.json]
 
+  - name: train-entities
+    help: "Train the model of names and descriptions, which all pronoun models share"
+    script: ["python scripts/train_entities.py work assets/models --seed ${vars.seed}"]
+    deps: [assets/tables/meta.json, work/corpus, configs/training.cfg, spacy_pathcoref/training/entities.py]
+    outputs: [assets/models/shared/entities]
+
+  - name: train-speech
+    help: "Train the model of speakers and addressees, which they share too"
+    script: ["python scripts/train_speech.py work assets/models --seed ${vars.seed}"]
+    deps: [assets/models/shared/entities, work/corpus, configs/training.cfg, spacy_pathcoref/training/speech.py]
+    outputs: [assets/models/shared/speech]
+
   - name: train
     help: "Train the paper models, and the default ones as they are before teaching"
     script: ["python scripts/train.py work assets/models --seed ${vars.seed}"]
     deps:
       - assets/tables/meta.json
+      - assets/models/shared
       - work/corpus
       - configs/training.cfg
       - scripts/train.py
@@ -134,7 +149,7 @@ commands:
     outputs: [work/untaught, assets/models/paper]
 
   - name: train-encoder
-    help: "Train the adapters and heads (needs the extra `train`; two CPU hours; resumable)"
+    help: "Train the adapters and heads (needs the extra `train`; four CPU hours; resumable)"
     script: ["python scripts/train_encoder.py work --seed ${vars.seed}"]
     deps: [work/corpus, scripts/train_encoder.py, spacy_pathcoref/training/recipes.py]
     outputs: [work/encoder/model]
@@ -143,6 +158,7 @@ commands:
     help: "Build the accurate models around the encoder"
     script:
       - "python scripts/train_accurate.py links work assets/models --seed ${vars.seed}"
+      - "python scripts/train_accurate.py entities work assets/models --seed ${vars.seed}"
       - "python scripts/train_accurate.py blend work assets/models --seed ${vars.seed}"
     deps:
       - work/encoder/model
@@ -161,7 +177,7 @@ commands:
   - name: evaluate
     help: "Score the models, repeat both papers' experiments, and write the figures into the docs"
     script:
-      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns pipelines bias replacements --data ${vars.data} --docs docs"
+      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns entities pipelines bias replacements --data ${vars.data} --docs docs"
     deps: [assets/models, work/corpus]
     outputs: [docs/paper-figure-2.png, docs/reliability.png]
 

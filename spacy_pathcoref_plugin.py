@@ -23,7 +23,7 @@ _ASSIGNS = ["doc._.coref", "token._.coref", "token._.coref_data"]
 
 @Language.factory(
     "pronoun_resolver",
-    default_config={**_CONFIG, "genders": None},
+    default_config={**_CONFIG, "genders": None, "cast": None},
     requires=_REQUIRES,
     assigns=_ASSIGNS,
     default_score_weights={"referent_f": 1.0, "antecedent_acc": 0.0},
@@ -39,6 +39,7 @@ def make_pronoun_resolver(
     provider: str,
     threads: int,
     genders: dict[str, str] | None,
+    cast: Any = None,
 ) -> Any:
     from spacy_pathcoref.components.pronoun_resolver import PronounResolver
 
@@ -53,6 +54,7 @@ def make_pronoun_resolver(
         provider=provider,
         threads=threads,
         genders=genders,
+        cast=cast,
     )
 
 

@@ -5,6 +5,7 @@ NAMES = (
     "ng",
     "ones",
     "pronouns",
+    "entities",
     "pipelines",
     "seeds",
     "bias",

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from spacy_pathcoref.bundles import Bundle
 from spacy_pathcoref.components.sources import load_model
-from spacy_pathcoref.encoding.stage import find_anaphors
+from spacy_pathcoref.encoding.anaphors import Anaphors
 from spacy_pathcoref.encoding.windows import Subwords
 from spacy_pathcoref.evaluation.benchmark import Benchmark
 from spacy_pathcoref.evaluation.figures import Figures, table
@@ -58,7 +58,8 @@ def _against_torch(bench: Workbench) -> tuple[float, float]:
     for example in bench.examples("gum-dev"):
         mentions = Mentions(Tokens([example.doc]))
         subwords = Subwords(mentions, 0, encoder.tokenizer)
-        windows += [p.window for p in subwords.windows(find_anaphors(mentions), encoder.reach)]
+        anaphors = Anaphors(mentions, encoder.reads_entities).role.nonzero()[0]
+        windows += [placed.window for placed in subwords.windows(anaphors, encoder.reach)]
     runners, seconds = (encoder.score, _in_transformers(model)), np.zeros(2)
     for window in windows[::_EVERY_NTH_WINDOW]:
         for number, runner in enumerate(runners):

@@ -37,7 +37,7 @@ def _human_links(bench: Workbench) -> str:
                     n_right += _names_antecedent(one.head, text, doc)
         rows.append((f"`{model}`", n_anaphoric, n_right, percent(n_right / len(examples))))
     n_right = 0
-    for text, doc, _ in examples:
+    for text, doc, *_ in examples:
         nouns = [
             t
             for t in doc

@@ -1,4 +1,4 @@
-"""The judgments of the replacements that the two scripts named draw_*replacements.py drew."""
+"""The judgments of the replacements that the scripts named draw_*replacements.py drew."""
 
 from collections import Counter
 from typing import Any
@@ -16,6 +16,12 @@ Row = dict[str, Any]
 
 def run(bench: Workbench) -> Figures:
     yield "replacements", _prose_table(our_labels("replacements"))
+    rows = our_labels("name-replacements")
+    by_model = {
+        name: [row for row in rows if row["model"] == name] for name in ("default", "accurate")
+    }
+    lines = [(f"`{name}`", *_verdicts(own)) for name, own in by_model.items()]
+    yield "name-replacements", table(["Model", *_VERDICT_HEADER], lines)
     yield "document-replacements", _documents_table(our_labels("document-replacements"))
 
 

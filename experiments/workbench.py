@@ -19,7 +19,7 @@ from spacy_pathcoref.settings import load_settings
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
 from spacy_pathcoref.tables.lookup import load_bundle
 from spacy_pathcoref.training.examples import Parsed, parse
-from spacy_pathcoref.training.recipes import WEIGHTS
+from spacy_pathcoref.training.recipes import WEIGHTS, coverage_of
 
 DEV_SETS = ("gum-dev", "litbank-dev", "gap-dev", "passages-dev")
 
@@ -41,7 +41,7 @@ class Workbench:
                     texts, fast_pipeline(pipeline), self.work / "parsed"
                 )
         return [
-            example._replace(weight=WEIGHTS.get(name, 1.0))
+            example._replace(weight=WEIGHTS.get(name, 1.0), coverage=coverage_of(name))
             for name in names
             for example in self._parsed[name, pipeline]
         ]

@@ -15,7 +15,8 @@ import srsly
 
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.corpora.labels import LabelledText, MentionLabel, OneLabel
-from spacy_pathcoref.corpora.pointers import one_in_context, pronoun_passages
+from spacy_pathcoref.corpora.litbank import read_quotations
+from spacy_pathcoref.corpora.pointers import entity_passage, novel, one_in_context, pronoun_passages
 from spacy_pathcoref.corpora.reading import read_labelled, write_labelled
 from spacy_pathcoref.errors import PathcorefError
 from spacy_pathcoref.files.decoding import json_objects, read_lines
@@ -38,8 +39,11 @@ def upstream(data: Path) -> Iterator[Split]:
             raise PathcorefError(
                 f"{data}/upstream has no {read.__name__}.tar.gz. Run `spacy project assets`."
             )
-        with tempfile.TemporaryDirectory() as scratch, tarfile.open(path) as archive:
-            archive.extractall(scratch, filter="data")
+        with tempfile.TemporaryDirectory() as scratch:
+            # A layer may be packed apart, as in quotations-litbank.tar.xz.
+            for packed in (path, *data.glob(f"upstream/*-{read.__name__}.tar.*")):
+                with tarfile.open(packed) as archive:
+                    archive.extractall(scratch, filter="data")
             yield from read(next(Path(scratch).iterdir()))
 
 
@@ -58,7 +62,11 @@ def litbank(folder: Path) -> Iterator[Split]:
     splits = json.loads((LABELS / "litbank-splits.json").read_bytes())
     for split, names in splits.items():
         for name in names:
-            yield f"litbank-{split}", read_labelled(folder / "coref/tsv" / f"{name}.ann")[0]
+            (text,) = read_labelled(folder / "coref/tsv" / f"{name}.ann")
+            text.quotes = read_quotations(folder / "quotations/tsv" / f"{name}.ann")
+            yield f"litbank-{split}", text
+            if split == "dev":
+                yield "litbank-full-dev", text
 
 
 def gap(folder: Path) -> Iterator[Split]:
@@ -95,8 +103,13 @@ def model_labelled(data: Path) -> Iterator[Split]:
         restricted = any(f"GUM_{genre}_" in row["id"] for genre in NON_COMMERCIAL)
         if row["split"] != "held-out" and not restricted:
             yield f"one-{row['sample']}-{row['split']}", one_in_context(row, texts)
-    novel = "\n\n".join(text for name, text in texts.items() if name.startswith(NOVEL))
-    yield "novel", LabelledText(NOVEL, novel)
+    whole = "\n\n".join(text for name, text in texts.items() if name.startswith(NOVEL))
+    yield "novel", LabelledText(NOVEL, whole)
+    for row in read_jsonl(LABELS / "entities.jsonl"):
+        name = "stories" if row["id"].startswith("books/") else "articles"
+        yield f"{name}-{row['split']}", entity_passage(row, texts)
+    for row in read_jsonl(LABELS / "novels.jsonl"):
+        yield f"novels-{row['split']}", novel(row, texts)
     rows = read_jsonl(LABELS / "pronouns.jsonl")
     for row, text in zip(rows, pronoun_passages(rows, texts), strict=True):
         yield f"passages-{row['split']}", text
@@ -105,20 +118,28 @@ def model_labelled(data: Path) -> Iterator[Split]:
 def debian(file: Path) -> Iterator[Split]:
     texts = {record.id: record.text for record in read_texts(file)}
     rows = read_jsonl(LABELS / "pronouns-debian.jsonl")
-    for row, text in zip(rows, pronoun_passages(rows, texts), strict=True):
+    passages = zip(rows, pronoun_passages(rows, texts), strict=True)
+    labelled = [(text.genre, row, text) for row, text in passages]
+    for row in read_jsonl(LABELS / "entities-debian.jsonl"):
+        labelled.append(("manual-entities", row, entity_passage(row, texts)))
+    for name, row, text in labelled:
         if zlib.crc32(text.text.encode()) != row["crc32"]:
             raise PathcorefError(
                 f"{row['id']} in {file} is not the text that was labelled. "
                 "Run scripts/debian_texts.py again."
             )
-        yield f"{text.genre}-{row['split']}", text
+        yield f"{name}-{row['split']}", text
 
 
 def written() -> Iterator[Split]:
     for file in sorted(WRITTEN.glob("*.txt")):
         topic = file.stem.removeprefix("pronouns-")
         name = topic if topic in WRITTEN_FIELDS + HARD_KINDS else "written"
-        name = "one-written" if topic == "ones" else name
+        name = {
+            "ones": "one-written",
+            "entities": "written-entities",
+            "names": "written-names",
+        }.get(topic, name)
         every = FIELD_DEV_EVERY if topic in WRITTEN_FIELDS else WRITTEN_DEV_EVERY
         for number, text in enumerate(read_labelled(file)):
             held_out = number // WRITTEN_BLOCK % every == every // 2
@@ -151,7 +172,9 @@ def main(
     for name, text in chain(written(), *sources, debian(manuals) if manuals else ()):
         splits[name].append(text)
     for name, texts in (splits | (scoring_files(unfetchable, out) if unfetchable else {})).items():
-        to_train_on = name.endswith("-train") and "noncommercial" not in name
+        to_train_on = name.endswith("-train") and not re.search(
+            "noncommercial|entities|names", name
+        )
         folder = out / "train" if fetched_only and to_train_on else out
         write_labelled(texts, folder / f"{name}.jsonl")
         print(f"{name}: {len(texts)} texts")

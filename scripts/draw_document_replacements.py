@@ -27,14 +27,13 @@ from spacy_pathcoref import Replacement
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.syntax import lexicon
 
-PAGES_A_MANUAL = 130
 BEFORE, AFTER = 260, 60  # characters, without tags
 _TAG = re.compile(r"<(?!/?code)[^<>]*>|(?<=<code)[^<>]+|^[^<>]*>|<[^<>]*$")
 
 
-def held_out(downloads: Path) -> list[Document]:
-    chosen = (pages[:PAGES_A_MANUAL] for pages in manuals(REPORT_MANUALS, downloads))
-    return [*(page for pages in chosen for page in pages), *markdown_pages(downloads)]
+def first_pages(downloads: Path, pages_a_manual: int) -> list[Document]:
+    books = [*manuals(REPORT_MANUALS, downloads), markdown_pages(downloads)]
+    return [page for pages in books for page in pages[:pages_a_manual]]
 
 
 def in_context(document: Document, edit: Replacement) -> str:
@@ -97,8 +96,9 @@ def main(
     size: int = 300,
     model: str = "default",
     min_confidence: float | None = None,
+    pages: int = 130,
 ) -> None:
-    docs = resolved(pipeline(model), held_out(downloads))
+    docs = resolved(pipeline(model), first_pages(downloads, pages))
     for row in sample(docs, size, min_confidence):
         print(json.dumps({"model": model} | row, ensure_ascii=False))
 

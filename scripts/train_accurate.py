@@ -8,10 +8,15 @@ from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.components.sources import load_model
 from spacy_pathcoref.models.encoder.options import EncoderOptions
 from spacy_pathcoref.models.encoder.runtime import Encoder
-from spacy_pathcoref.training import accurate
+from spacy_pathcoref.pronouns.default import DefaultModel
+from spacy_pathcoref.pronouns.reading import Reading
+from spacy_pathcoref.settings import Settings
+from spacy_pathcoref.training import accurate, speech
+from spacy_pathcoref.training import entities as entity_training
 from spacy_pathcoref.training.examples import OUR_FACTORIES, Parsed
+from spacy_pathcoref.training.excerpts import stretches
 from spacy_pathcoref.training.gender_swap import with_swaps
-from spacy_pathcoref.training.recipes import PRONOUN_CORPORA, is_for_blending
+from spacy_pathcoref.training.recipes import ENTITY_CORPORA, PRONOUN_CORPORA, is_for_blending
 
 
 def share(bench: Workbench, corpus: str, for_blending: bool) -> list[Parsed]:
@@ -27,6 +32,37 @@ def links(work: Path, seed: int) -> None:
     model.to_disk(work / "encoder/links")
 
 
+def entities(work: Path, seed: int) -> None:
+    """Like the shipped entity model, but without the texts for blending."""
+    bench = Workbench(work, work, None)
+    settings = bench.settings(training={"seed": seed})
+    batches = [
+        batch
+        for corpus in ENTITY_CORPORA
+        for batch in entity_training.prepare(share(bench, corpus, False), bench.tables, settings)
+    ]
+    entity_training.train_entities(batches, bench.tables, settings).to_disk(
+        work / "encoder/entities"
+    )
+
+
+def entity_blends(bench: Workbench, encoder: Encoder, settings: Settings) -> Bundle:
+    corpora = (
+        corpus for corpus in ENTITY_CORPORA if corpus not in ("novels-train", "passages-train")
+    )
+    unseen = [example for corpus in corpora for example in share(bench, corpus, True)]
+    batches = list(entity_training.prepare(unseen, bench.tables, settings, encoder))
+    model = Bundle.from_disk("model", bench.work / "encoder/entities")
+    return entity_training.train_blends(batches, model, settings)
+
+
+def speech_blends(bench: Workbench, model: Bundle, encoder: Encoder, settings: Settings) -> Bundle:
+    unseen = [*stretches(share(bench, "novels-train", True)), *share(bench, "articles-train", True)]
+    resolver, reading = DefaultModel(load_model("default", OUR_FACTORIES[0])), Reading.of(model)
+    batches = speech.prepare(unseen, bench.tables, resolver, reading, encoder)
+    return speech.train_blends(batches, reading.speech_model, settings)
+
+
 def blend(work: Path, out: Path, seed: int, threads: int) -> None:
     bench = Workbench(work, work, None)
     settings = bench.settings(training={"seed": seed})
@@ -35,17 +71,21 @@ def blend(work: Path, out: Path, seed: int, threads: int) -> None:
     )
     unseen = [example for corpus in PRONOUN_CORPORA for example in share(bench, corpus, True)]
     running = Encoder(encoder, EncoderOptions(threads=threads))
+    link_model |= entity_blends(bench, running, settings)
+    link_model |= speech_blends(bench, link_model, running, settings)
     pronouns = accurate.train_pronouns(unseen, link_model, running, bench.tables, settings)
     classifier, resolver = (load_model(bench.untaught, name) for name in OUR_FACTORIES[1:])
     ones = accurate.one_models(classifier, resolver, settings)
     for name, model in zip(OUR_FACTORIES, (pronouns, *ones), strict=True):
-        accurate.with_encoder(model, encoder).to_disk(out / "accurate" / name)
+        (model | encoder).to_disk(out / "accurate" / name)
 
 
 def main(step: str, work: Path, out: Path, seed: int = 0, threads: int = 0) -> None:
-    """`step` is "links", which can run beside the encoder's training, and then "blend"."""
+    """`step` is "links" or "entities", which need no encoder, and then "blend"."""
     if step == "links":
         links(work, seed)
+    elif step == "entities":
+        entities(work, seed)
     else:
         blend(work, out, seed, threads)
 

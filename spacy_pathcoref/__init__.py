@@ -7,7 +7,7 @@ from .errors import PathcorefError
 from .extensions.coref import Coref
 from .extensions.registration import register_extensions as _register_extensions
 from .extensions.rendering import render
-from .records.views import Candidate, Chain, One, Pronoun
+from .records.views import Candidate, Chain, One, Pronoun, Quote
 from .rewriting import Chunk, Replacement
 from .tables.lookup import PathEntry, Tables, load_tables
 
@@ -20,6 +20,7 @@ __all__ = [
     "PathEntry",
     "PathcorefError",
     "Pronoun",
+    "Quote",
     "Replacement",
     "Tables",
     "load_tables",

@@ -69,6 +69,11 @@ class Bundle:
         arrays = {name: array for name, array in self.arrays.items() if name.startswith(wanted)}
         return Bundle(self.kind, self.meta, arrays, self.files)
 
+    def __or__(self, other: "Bundle") -> "Bundle":
+        """Both together. The other wins where they have the same name."""
+        joined = self.meta | other.meta, self.arrays | other.arrays, self.files | other.files
+        return Bundle(self.kind, *joined)
+
     def _stamped(self, arrays: dict[str, Any], files: dict[str, Any]) -> dict[str, Any]:
         stamp = (f"pathcoref-{self.kind}", FORMAT_VERSION, KEY_SCHEME, arrays, files)
         return {**self.meta, **dict(zip(_STAMP, stamp, strict=True))}

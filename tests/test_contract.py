@@ -243,8 +243,8 @@ def test_chains_are_exported_without_overwriting(doc):
 
 @pytest.mark.parametrize("text", ["", " ", "\n\n", "."])
 def test_empty_text_gives_empty_results(whole, text):
-    empty = {"pronouns": [], "ones": [], "chains": [], "explanations": [], "resolved": text}
-    assert records(whole(text)) == empty
+    empty = {"pronouns": [], "ones": [], "chains": [], "entities": [], "quotes": []}
+    assert records(whole(text)) == empty | {"explanations": [], "resolved": text}
 
 
 def test_under_the_threshold_only_the_candidates_remain(parser, model, doc):

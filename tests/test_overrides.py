@@ -23,7 +23,7 @@ each_component = pytest.mark.parametrize("name", COMPONENTS)
 def holds(nlp, name, sources):
     component = nlp.get_pipe(name)
     return all(
-        component._bundle(kind).meta == load_source(kind, source, name).meta
+        component._bundle(kind).meta.items() >= load_source(kind, source, name).meta.items()
         for kind, source in sources.items()
     )
 

@@ -109,9 +109,9 @@ def test_a_description_joins_the_one_name_that_it_fits(nlp):
     assert record(doc, "It").chain.main.text == "Norvik Motors Inc."
 
 
-def test_a_description_that_fits_two_names_joins_neither(nlp):
+def test_a_description_that_fits_two_names_is_doubtful(nlp):
     doc = nlp("Microsoft sued Google in 2019. The company later settled.")
-    assert doc._.coref.chain_of(doc[-4]) is None
+    assert doc._.coref.resolved_text(names=True, min_confidence=0.9) == doc.text
 
 
 def test_an_entity_is_found_far_back(nlp):

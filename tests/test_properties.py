@@ -22,6 +22,7 @@ PIECES = [
     *("said", "saw", "is", "gave", "and", "that", "with", "because"),
     *('"', "“", "”", "'", ".", ",", "?", "(", ")", "-", "\n", "\n\n", "\r\n", "\t", "\xa0", "😀"),
     *("Mary sold her car.", '"I saw you," she said.', "He bought a new one.", "They liked it."),
+    *('\n\n"Come, Mary," said the man.', "Smith", "the company", "the latter", "a dog named Rex"),
 ]
 spaced = st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", " ", ""])).map("".join)
 shuffles = st.lists(spaced, min_size=4, max_size=40).map("".join)
@@ -67,9 +68,25 @@ def check_links(coref):
         starts = [mention.start for mention in chain.mentions]
         assert starts == sorted(starts)
         assert chain.main in chain.mentions
+    check_entities(coref)
     for one in coref.ones:
         assert one.use == "anaphoric" or one.antecedent is None
         assert one.head is None or one.head in one.antecedent
+
+
+def check_entities(coref):
+    assert coref.entities[: len(coref.chains)] == coref.chains
+    for number, entity in enumerate(coref.entities):
+        assert entity.id == number and (entity in coref.chains or len(entity.mentions) == 1)
+        assert len(entity.confidences) == len(entity.mentions)
+        assert all(0 <= confidence <= 1 for confidence in entity.confidences)
+        assert entity.name in entity.aliases if entity.aliases else entity.name is None
+    for pronoun in coref.pronouns:
+        assert pronoun.referent is None or coref.chain_of(pronoun.referent) == pronoun.chain
+    for quote in coref.quotes:
+        assert {quote.speaker, quote.addressee} <= {None, *coref.entities}
+        assert quote.speaker is None or quote.speaker != quote.addressee
+        assert 0 <= quote.confidence <= 1
 
 
 def check_probabilities(coref):

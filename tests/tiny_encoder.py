@@ -111,5 +111,5 @@ def write_model(folder, base, parser):
     for name, model in zip(
         OUR_FACTORIES, [pronouns, *accurate.one_models(*ones, settings)], strict=True
     ):
-        accurate.with_encoder(model, encoder).to_disk(folder / name)
+        (model | encoder).to_disk(folder / name)
     return folder

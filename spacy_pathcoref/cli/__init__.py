@@ -5,10 +5,10 @@ import io
 import sys
 from collections.abc import Sequence
 
-from . import benchmark, bootstrap, convert, download, evaluate, lookup, resolve, teach, train
+from . import benchmark, bootstrap, cast, convert, download, evaluate, lookup, resolve, teach, train
 from .running import exit_status
 
-_COMMANDS = (resolve, download, lookup, bootstrap, convert, train, teach, evaluate, benchmark)
+_COMMANDS = (resolve, cast, download, lookup, bootstrap, convert, train, teach, evaluate, benchmark)
 
 
 def build_parser() -> argparse.ArgumentParser:

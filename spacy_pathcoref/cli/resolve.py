@@ -71,7 +71,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--min-confidence",
         type=_probability,
         metavar="P",
-        help="replace no anaphor whose confidence is under P (default: 0.5)",
+        help="make no edit whose confidence is under P (default: 0.5)",
     )
 
     resolving = parser.add_argument_group("resolving").add_argument
@@ -79,10 +79,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     resolving("--model", help="default, accurate, paper, or a trained model's folder")
     resolving("--tables", metavar="FOLDER", help="tables from `pathcoref bootstrap`")
     resolving(
+        "--cast", type=Path, metavar="FILE", help="characters, as `pathcoref cast` lists them"
+    )
+    resolving(
         "--threshold",
         type=_probability,
         metavar="P",
-        help="give no link to anaphors whose confidence is under P (default: 0)",
+        help="make no link whose confidence is under P (default: 0)",
     )
 
     working = parser.add_argument_group("workers").add_mutually_exclusive_group().add_argument

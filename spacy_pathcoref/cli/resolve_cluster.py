@@ -13,6 +13,7 @@ from spacy.language import Language
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from ..bootstrap.parsing import digest
 from ..bootstrap.runner import open_runner
 from ..errors import PathcorefError
 from ..files.paths import ending
@@ -61,6 +62,7 @@ def resolve_on_cluster(arguments: Namespace) -> None:
             "chunks": rewriting.chunk_sentences,
             **asdict(rewriting.options),
             "threshold": options.threshold,
+            **({} if options.cast is None else {"the cast": digest(options.cast)}),
             "the pipeline's fingerprint": job.fingerprint,
         }
         with folder.occupied():

@@ -12,6 +12,7 @@ from spacy.util import is_package
 from ..components.base import Component
 from ..components.sources import SHIPPED_MODELS, load_model
 from ..errors import PathcorefError
+from ..files.cast import read_cast
 from ..syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
 from ..tables.lookup import load_bundle
 from .encoder_options import encoder_config
@@ -30,6 +31,7 @@ class PipelineOptions:
     tables: str | None = None
     threshold: float | None = None
     encoder: dict[str, Any] = field(default_factory=dict, hash=False)
+    cast: list[dict[str, Any]] | None = field(default=None, hash=False)
 
     @classmethod
     def of(cls, arguments: Namespace) -> "PipelineOptions":
@@ -39,6 +41,7 @@ class PipelineOptions:
             tables=arguments.tables,
             threshold=arguments.threshold,
             encoder=encoder_config(arguments),
+            cast=read_cast(arguments.cast).members if arguments.cast else None,
         )
 
     def absolute(self) -> "PipelineOptions":
@@ -97,13 +100,17 @@ def build_pipeline(options: PipelineOptions) -> Language:
             f"{model}: holds no model for {' or '.join(_ours(nlp))}. "
             "Give --model a folder that `pathcoref train` wrote."
         )
+    if options.cast is not None and FACTORIES[0] not in (c.FACTORY for c in _ours(nlp).values()):
+        raise PathcorefError(f"{options.name} has no pronoun_resolver to take the cast. Add one.")
     for name, component in _ours(nlp).items():
         if options.threshold is not None:
             component.threshold = options.threshold
         given = {"model": model if name in served else None, "tables": tables}
         sources = {kind: source for kind, source in given.items() if source is not None}
-        if sources or options.encoder:
-            _rebuild(nlp, component, sources, options.encoder)
+        has_cast = options.cast is not None and component.FACTORY == "pronoun_resolver"
+        settings = options.encoder | ({"cast": options.cast} if has_cast else {})
+        if sources or settings:
+            _rebuild(nlp, component, sources, settings)
     return nlp
 
 
@@ -118,11 +125,11 @@ def _architectures(model: str) -> dict[str, Any]:
 
 
 def _rebuild(
-    nlp: Language, component: Component, sources: dict[str, str], encoder: dict[str, Any]
+    nlp: Language, component: Component, sources: dict[str, str], settings: dict[str, Any]
 ) -> None:
     # What is not given comes from the component itself: its config may name folders long gone.
     config: dict[str, Any] = dict(nlp.get_pipe_config(component.name))
     config |= {"model": "default", "tables": None, "threshold": component.threshold}
-    config |= sources | encoder
+    config |= sources | settings
     rebuilt: Any = nlp.replace_pipe(component.name, config.pop("factory"), config=config)
     rebuilt.from_bytes(component.to_bytes(exclude=sources))

@@ -12,7 +12,7 @@ from ..files.decoding import Charset
 from ..files.paths import uncompressed
 from ..files.rows import Record
 from .resolve_formats import Result, format_results, output_format_of
-from .resolve_inputs import Reader
+from .resolve_inputs import Input, Reader
 from .resolve_output import check_output, open_output, warn_of_ending
 from .resolve_pipeline import Pipeline, PipelineOptions
 from .resolve_shards import Rewriting, cut_shards, resolve_shard
@@ -20,7 +20,8 @@ from .resolve_shards import Rewriting, cut_shards, resolve_shard
 
 def resolve_files(arguments: Namespace) -> None:
     reader = Reader(arguments)
-    check_output(arguments.output, reader.inputs)
+    cast = [Input(arguments.cast, "csv", "text")] if arguments.cast else []
+    check_output(arguments.output, reader.inputs + cast)
     output_format, rewriting = output_format_of(arguments), Rewriting.of(arguments)
     if arguments.output and arguments.format is None and output_format == "text":
         warn_of_ending(arguments.output, reader.inputs)

@@ -68,7 +68,6 @@ def run(arguments: Namespace) -> None:
 
 
 def _fine_tune(job: _Job, arguments: Namespace) -> dict[str, Bundle]:
-    from ..training.accurate import with_encoder
     from ..training.encoder.adapting import adapt_encoder
     from ..training.trainers import report
 
@@ -83,7 +82,7 @@ def _fine_tune(job: _Job, arguments: Namespace) -> dict[str, Bundle]:
         skipped,
     )
     print(report("The encoder", n_labels, skipped), file=sys.stderr)
-    return {name: with_encoder(model, encoder) for name, model in job.models.items()}
+    return {name: model | encoder for name, model in job.models.items()}
 
 
 def _train_each(job: _Job, taught: list[str], arguments: Namespace) -> dict[str, Bundle]:

@@ -3,13 +3,17 @@
 import re
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from ..bundles import Bundle
+from ..chains.settling import settle_voices
 from ..chains.stage import find_chains
+from ..entities.cast import Cast
 from ..entities.genders import dictionary_key
 from ..errors import PathcorefError
 from ..models.protocol import Model
@@ -18,6 +22,7 @@ from ..pronouns.default import DefaultModel
 from ..pronouns.discourse import Discourse
 from ..pronouns.links import PronounLinks
 from ..pronouns.paper import PaperModel
+from ..pronouns.reading import Reading, with_shared_parts
 from ..records import storage
 from ..records.pronoun_entries import PARTS, PronounEntries
 from ..syntax.lexicon import GENDERS
@@ -37,8 +42,15 @@ class PronounResolver(Component):
     _model: Model[Discourse, PronounLinks]
 
     def __init__(
-        self, nlp: Language, name: str, *, genders: dict[str, str] | None, **config: Any
+        self,
+        nlp: Language,
+        name: str,
+        *,
+        genders: dict[str, str] | None,
+        cast: Sequence[Any] | None = None,
+        **config: Any,
     ) -> None:
+        self._cast = Cast.read(cast)
         super().__init__(nlp, name, **config)
         for phrase, gender in (genders or {}).items():
             if gender not in GENDERS:
@@ -56,10 +68,16 @@ class PronounResolver(Component):
                 f"genders lists {self._unsavable[0]!r}, which a saved spaCy config cannot hold. "
                 "Use names without : or =, that do not start with #, ; or [ or a space."
             )
-        return super()._stored(exclude)
+        stored = super()._stored(exclude)
+        return {k: with_shared_parts(b) if k == "model" else b for k, b in stored.items()}
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return replace(Reading.of(self._bundle("model")), genders=self._genders, cast=self._cast)
 
     def _discourse(self, docs: Sequence[Doc]) -> Discourse:
-        return Discourse(Tokens(docs), self._tables, self._genders, self._encoder)
+        reading = replace(self._reading, threshold=self.threshold)
+        return Discourse(Tokens(docs), self._tables, reading, self._encoder)
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         if not self._warned and not all(doc.has_annotation("ENT_IOB") for doc in docs):
@@ -70,12 +88,15 @@ class PronounResolver(Component):
                 stacklevel=2,
             )
         model, discourse = self._model, self._discourse(docs)
-        entries: list[dict[int, storage.Entry]] = [{} for _ in docs]
+        entries = PronounEntries(discourse)
+        voices = None
         if len(discourse.mentions):
             links = model.predict(discourse, self.threshold)
-            chains = find_chains(discourse.mentions, discourse.entities, links.links)
-            entries = PronounEntries(discourse, links, chains, self.top_n).by_doc
-        for doc, found in zip(docs, entries, strict=True):
+            voices = settle_voices(discourse, links)
+            entries.add_pronouns(list(voices.links.values()), self.top_n, links.with_prior)
+            entries.add_chains(find_chains(voices))
+        entries.add_quotations(voices)
+        for doc, found in zip(docs, entries.by_doc, strict=True):
             storage.write(doc, PARTS, found)
 
     def _effects(self, token: Token) -> dict[str, dict[str, float]]:

@@ -19,7 +19,7 @@ from ..tables.lookup import TableLookup, load_bundle
 from .assembly import Assembly
 from .sources import Sources, load_source, read_sources, same_source, sources_in, write_sources
 
-_DERIVED = {"model": ("_model", "_encoder"), "tables": ("_tables",)}
+_DERIVED = {"model": ("_model", "_encoder", "_reading"), "tables": ("_tables",)}
 
 
 class StoredPipe(Pipe):

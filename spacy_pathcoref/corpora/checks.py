@@ -39,6 +39,8 @@ def _all_offsets(labelled: LabelledText) -> Iterator[Offsets]:
         yield pronoun.start, pronoun.end
     for choice in labelled.choices:
         yield from [choice.pronoun, (choice.start, choice.end)]
+    for quote in labelled.quotes:
+        yield quote.start, quote.end
     for one in labelled.ones:
         yield one.start, one.end
         if one.antecedent:

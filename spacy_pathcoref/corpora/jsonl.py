@@ -14,7 +14,15 @@ from ..files.paths import corpus_files, uncompressed
 from .chains import first_nouns, in_order, is_pronoun, label_pronouns
 from .checks import OFFSETS_FIX, checked, refuse
 from .jsonl_schema import Line, MentionKeys, NameKeys, PronounKeys
-from .labels import LabelledText, MentionLabel, NameChoice, OneLabel, PronounKind, PronounLabel
+from .labels import (
+    LabelledText,
+    MentionLabel,
+    NameChoice,
+    OneLabel,
+    PronounKind,
+    PronounLabel,
+    QuoteLabel,
+)
 
 ENDINGS = (".jsonl", ".ndjson")
 
@@ -60,6 +68,12 @@ def to_row(labelled: LabelledText) -> dict[str, Any]:
             {"s": o.start, "e": o.end, "use": o.use, "antecedent": o.antecedent}
             for o in labelled.ones
         ]
+    if labelled.quotes:
+        row["quote_labels"] = [
+            {"s": q.start, "e": q.end, "speaker": q.speaker, "addressee": q.addressee}
+            | ({} if q.spoken else {"spoken": False})
+            for q in labelled.quotes
+        ]
     return row
 
 
@@ -87,6 +101,7 @@ def _add_full_form(labelled: LabelledText, line: Line) -> None:
     labelled.pronouns = [_pronoun(pronoun, firsts) for pronoun in line.pronouns]
     labelled.choices = [_choice(name, line, labelled) for name in line.names]
     labelled.ones = [OneLabel(one.s, one.e, one.use, one.antecedent) for one in line.ones]
+    labelled.quotes = [QuoteLabel(*dict(quote).values()) for quote in line.quote_labels]
     if "pronouns" not in line.model_fields_set:
         labelled.pronouns = label_pronouns(line.text, labelled.mentions)
 

@@ -35,6 +35,14 @@ class OneKeys(BaseModel):
     antecedent: Offsets | None = None
 
 
+class QuoteKeys(BaseModel):
+    s: int
+    e: int
+    speaker: str | None = None
+    addressee: str | None = None
+    spoken: bool = True
+
+
 class Line(BaseModel):
     text: str
     id: str | int | None = None
@@ -45,6 +53,7 @@ class Line(BaseModel):
     pronouns: list[PronounKeys] = []
     pronoun: Offsets | None = None
     names: list[NameKeys] = []
+    quote_labels: list[QuoteKeys] = []
     # The simple form
     clusters: list[list[Offsets]] = []
     pleonastic: list[Offsets] = []

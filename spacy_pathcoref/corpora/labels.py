@@ -47,6 +47,17 @@ class OneLabel:
     antecedent: Offsets | None = None  # ends with its head noun; None if implicit or no anaphor
 
 
+@dataclass(frozen=True)
+class QuoteLabel:
+    """With its marks. The parties are chains, or None where the text does not tell."""
+
+    start: int
+    end: int
+    speaker: str | None = None
+    addressee: str | None = None
+    spoken: bool = True  # False for a title or scare quotes
+
+
 @dataclass
 class LabelledText:
     id: str
@@ -57,3 +68,4 @@ class LabelledText:
     pronouns: list[PronounLabel] = field(default_factory=list)
     choices: list[NameChoice] = field(default_factory=list)
     ones: list[OneLabel] = field(default_factory=list)
+    quotes: list[QuoteLabel] = field(default_factory=list)

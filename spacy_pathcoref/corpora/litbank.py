@@ -9,7 +9,7 @@ from ..files.paths import corpus_files, uncompressed
 from .chains import label_pronouns
 from .checks import checked
 from .detokenising import detokenise
-from .labels import LabelledText, MentionLabel, Offsets
+from .labels import LabelledText, MentionLabel, Offsets, QuoteLabel
 
 ENDINGS = (".ann",)
 
@@ -24,6 +24,19 @@ def read_litbank(path: Path) -> Iterator[LabelledText]:
         mentions = _read_mentions(file, text, offsets)
         pronouns = label_pronouns(text, mentions)
         yield checked(LabelledText(token_file.stem, text, f"{file}:1", "novel", mentions, pronouns))
+
+
+def read_quotations(file: Path) -> list[QuoteLabel]:
+    """Of `quotations/tsv`. The speakers are the chains of the same text in `coref/tsv`."""
+    _, offsets = detokenise(line.split() for _, line in numbered_lines(file.with_suffix(".txt")))
+    rows = [line.strip().split("\t") for _, line in numbered_lines(file)]
+    speakers = {row[1]: row[2] for row in rows if row[0] == "ATTRIB"}
+    quotes = []
+    for _, name, *place, _ in (row for row in rows if row[0] == "QUOTE"):
+        first_line, first, last_line, last = map(int, place)
+        bounds = offsets[first_line][first][0], offsets[last_line][last][1]
+        quotes.append(QuoteLabel(*bounds, speakers.get(name)))
+    return quotes
 
 
 def _read_mentions(file: Path, text: str, offsets: list[list[Offsets]]) -> list[MentionLabel]:

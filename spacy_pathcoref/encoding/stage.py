@@ -7,12 +7,21 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..models.encoder.runtime import Encoder
-from ..models.encoder.shapes import N_ANAPHOR_SCORES, N_PAIR_SCORES
-from ..syntax import lexicon
+from ..models.encoder.shapes import (
+    LINK,
+    N_ANAPHOR_SCORES,
+    N_PAIR_SCORES,
+    PRONOUN_OPTIONS,
+    SAME,
+    WindowScores,
+)
 from ..syntax.hashing import combine, find
 from ..syntax.mentions import Mentions
 from ..syntax.tokens import expand_ranges
+from .anaphors import NAMING, Anaphors
 from .windows import Subwords
+
+FAINTEST_SAMENESS, _FAINTEST_LINK = -5.0, 7.0  # a logit, and a distance from the best one
 
 
 class Encoding(NamedTuple):
@@ -82,17 +91,12 @@ def forget_encodings() -> None:
     _remembered.clear()
 
 
-def find_anaphors(mentions: Mentions) -> np.ndarray:
-    """Those of all three components, as tokens."""
-    ones = np.flatnonzero(mentions.tokens.word_in(lexicon.ONES))
-    return np.union1d(ones, mentions.head[mentions.third_person])
-
-
 def encode(mentions: Mentions, encoder: Encoder | None) -> Encoding:
     assert encoder, "only a model that has an encoder asks for an encoding"
     tokens, parts = mentions.tokens, []
     memory = _remembered.setdefault(encoder, WeakKeyDictionary())
-    anaphors = find_anaphors(mentions)
+    roles = Anaphors(mentions, encoder.reads_entities)  # those of all three components
+    anaphors = np.flatnonzero(roles.role)
     for number in np.unique(tokens.doc[anaphors]).tolist():
         doc = tokens.docs[number]
         own_tokens, own_mentions = (
@@ -102,7 +106,7 @@ def encode(mentions: Mentions, encoder: Encoder | None) -> Encoding:
         state = _state(mentions, own_tokens, own_mentions)
         if doc not in memory or memory[doc].state != state:
             own = anaphors[slice(*anaphors.searchsorted([own_tokens.start, own_tokens.stop]))]
-            found = _encode_doc(Subwords(mentions, number, encoder.tokenizer), own, encoder)
+            found = _encode_doc(Subwords(mentions, number, encoder.tokenizer), own, roles, encoder)
             memory[doc] = _Remembered(state, found.shifted(-own_tokens.start, -own_mentions.start))
         parts.append(memory[doc].encoding.shifted(own_tokens.start, own_mentions.start))
     return Encoding.joined(parts)
@@ -115,12 +119,25 @@ def _state(mentions: Mentions, own_tokens: slice, own: slice) -> int:
     return hash((words.tobytes(), combine(mentions.kind[own], *bounds).tobytes()))
 
 
-def _encode_doc(subwords: Subwords, anaphors: np.ndarray, encoder: Encoder) -> Encoding:
+def _encode_doc(
+    subwords: Subwords, anaphors: np.ndarray, roles: Anaphors, encoder: Encoder
+) -> Encoding:
     parts = []
     for window, own, mentions in subwords.windows(anaphors, encoder.reach):
         scores = encoder.score(window)
-        pairs = np.repeat(own, len(mentions)), np.tile(mentions, len(own))
-        parts.append(
-            Encoding(own, scores.anaphors, *pairs, scores.pairs.reshape(-1, N_PAIR_SCORES))
-        )
+        rows, columns = np.nonzero(_worth_keeping(roles, own[:, None], mentions, scores))
+        pairs = own[rows], mentions[columns], scores.pairs[rows, columns]
+        parts.append(Encoding(own, scores.anaphors, *pairs))
     return Encoding.joined(parts)
+
+
+def _worth_keeping(
+    roles: Anaphors, anaphor: np.ndarray, mention: np.ndarray, scores: WindowScores
+) -> np.ndarray:
+    """Names, descriptions and quotations are many, so they keep only their likely pairs."""
+    allowed = roles.may_choose(anaphor, mention)
+    links = np.where(allowed, scores.pairs[..., LINK], -np.inf)
+    best = np.hstack([links, scores.anaphors[:, PRONOUN_OPTIONS]]).max(axis=1, keepdims=True)
+    likely = (links > best - _FAINTEST_LINK) & (roles.role[anaphor] != NAMING)
+    likely |= allowed & (scores.pairs[..., SAME] > FAINTEST_SAMENESS)
+    return likely | (roles.role[anaphor] < NAMING)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..models.encoder.shapes import Reach, Window
-from ..syntax import lexicon
 from ..syntax.mentions import COORDINATION, NAME, PRONOUN, Mentions
 from ..syntax.plain_text import straighten
 from ..syntax.tokens import running_count
@@ -119,18 +118,3 @@ class Subwords:
             np.stack(codes, axis=-1).astype(np.int8),
         )
         return Placed(window, anaphors, chosen)
-
-
-def linkable(mentions: Mentions, anaphor: np.ndarray, mention: np.ndarray) -> np.ndarray:
-    """Whether each token may link to each mention: an earlier one, or a noun of its sentence."""
-    head, pronoun = mentions.head[mention], mentions.kind[mention] == PRONOUN
-    later = ~pronoun & (mentions.sentence[mention] == mentions.tokens.sentence[anaphor])
-    holds = (mentions.start[mention] <= anaphor) & (anaphor < mentions.end[mention])
-    agrees = ~pronoun | (mentions.group[mention] == mentions.tokens.group[anaphor])
-    return ((head < anaphor) | later) & ~holds & agrees
-
-
-def can_give_sense(mentions: Mentions, one: np.ndarray, mention: np.ndarray) -> np.ndarray:
-    noun = ~np.isin(mentions.kind[mention], (PRONOUN, COORDINATION))
-    noun &= ~mentions.tokens.word_in(lexicon.ONES)[mentions.head[mention]]
-    return noun & linkable(mentions, one, mention)

@@ -1,122 +1,118 @@
-"""Joins the repeats and short forms of a name within one Doc."""
+"""Links each name to a fuller one, and takes back the links that join strangers."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
+import numpy as np
 
-from ..syntax import lexicon
-from ..tables.gender import Headword
+from ..models.features import softmax
+from ..models.network import Network
+from .form_features import FormFeatures
+from .forms import Forms
+from .linking import Caution, Found, Linking, Links, Scores, likely_choices
+from .strangers import form_pairs, stranger_choices
+from .traits import Traits
 
-_RECENT_BEARERS = 8
-_HERO_USES = 5
-_MAIDEN, _MARRIED = {"miss", "mademoiselle"}, {"mrs", "madame", "lady"}
-
-
-@dataclass
-class Name:
-    """A mention's name, or all that is known of an entity's."""
-
-    entity: int
-    words: tuple[str, ...]  # the fullest form, without titles
-    title: str
-    person: bool
-    place: bool
-    sex: int  # lexicon.MASC or FEM where a title or first name tells; else -1
-    uses: dict[tuple[str, ...], int] = field(default_factory=dict)
+_MOST_REPAIRS = 4
+_POOLED_USES = 4  # so many uses of a form together weigh as much as a name's own evidence
+_DECIDED = 0.7
+SURE_NAME = 0.8  # under this confidence, a name is not given as its entity's
+_SUREST = 0.98
 
 
-def plain_words(phrase: Headword) -> tuple[str, ...]:
-    words = phrase.whole.split() if phrase.first else [phrase.last]
-    while len(words) > 1 and words[-1] in lexicon.COMPANY_SUFFIXES:
-        words.pop()
-    return tuple(words)
+def link_names(
+    traits: Traits,
+    linking: Linking,
+    found: Found,
+    scores: Scores,
+    caution: Caution,
+    of_forms: FormFeatures,
+    strangers: Network | None,
+) -> None:
+    forms = traits.forms
+    links = _pooled_links(forms, found, scores)
+    bans: set[tuple[int, int]] = set()
+    linking.link(links, caution)
+    for _ in range(_MOST_REPAIRS if strangers else 0):
+        assert strangers is not None
+        cut = _weaker_strangers(traits, of_forms, linking, strangers, caution.strangers)
+        if not cut:
+            break
+        for form in cut:
+            anchor = linking.anchor[forms.first[form]]
+            bans.update((name, anchor) for name in forms.names[forms.of_name == form].tolist())
+        docs = set(forms.doc[cut].tolist())
+        linking.link(
+            (each for each in links if traits.mentions.doc[each.mention] in docs), caution, bans
+        )
+    _centre_on_usual_names(forms, linking)
 
 
-class NameBook:
-    def __init__(self) -> None:
-        self.joined: list[tuple[int, int]] = []  # entities that turned out to be one
-        self._exact: dict[tuple[str, tuple[str, ...]], Name] = {}
-        self._bearers: dict[str, list[Name]] = defaultdict(list)  # by word, the latest last
-
-    def add(self, name: Name) -> int:
-        """The entity that the name belongs to: an earlier one, or its own."""
-        words = name.words
-        known = self._exact.get((name.title, words)) if len(words) > 1 else None
-        if known is None:
-            recent = self._bearers[words[0]][-_RECENT_BEARERS:]
-            if len(words) > 1:
-                recent = recent + self._bearers[words[-1]][-_RECENT_BEARERS:]
-            fitting = [bearer for bearer in recent if _same(bearer, name)]
-            known = max(
-                reversed(fitting), key=lambda bearer: _preference(bearer, name), default=name
-            )
-            if len(words) > 1:
-                self._exact[name.title, words] = known
-                # "Ruth Okafor" shows that an earlier "Ruth" and "Miss Okafor" are one person.
-                parts: dict[tuple, Name] = {
-                    bearer.words: bearer for bearer in fitting if len(bearer.words) == 1
-                }
-                if parts.keys() == {words[:1], words[-1:]} and len(known.words) == 1:
-                    self.joined.append((parts[words[:1]].entity, parts[words[-1:]].entity))
-        known.uses[words] = known.uses.get(words, 0) + 1
-        if len(words) > len(known.words):
-            known.words = words
-        if name.title in lexicon.GENDERED_TITLES and known.title not in lexicon.GENDERED_TITLES:
-            known.title = name.title
-        known.sex = max(known.sex, name.sex)
-        known.person |= name.person and bool(name.title or len(words) > 1)
-        keys = {known.words[0], known.words[-1]}
-        if len(known.words) > 2 and not known.person:
-            keys.add(_initials(known.words))
-        for key in keys:
-            bearers = self._bearers[key]
-            if not bearers or bearers[-1] is not known:
-                bearers[-_RECENT_BEARERS:] = [
-                    b for b in bearers[-_RECENT_BEARERS:] if b is not known
-                ] + [known]
-        return known.entity
+def _centre_on_usual_names(forms: Forms, linking: Linking) -> None:
+    """If "Athens" may be "Old Athens", the doubt is in the rare name, and not in the usual one."""
+    anchor, confidence = np.array(linking.anchor)[forms.names], np.array(linking.confidence)
+    entity = np.array(linking.anchor)[forms.first]
+    order = np.lexsort((forms.height, forms.count, entity))
+    usual = np.zeros(len(confidence), np.int64)
+    usual[entity[order]] = order
+    own = usual[anchor]
+    sure = confidence[forms.first[own]]
+    moved = np.flatnonzero((sure < SURE_NAME) & (entity[own] == anchor) & (forms.count[own] > 2))
+    is_fuller = forms.height[forms.of_name[moved]] > forms.height[own[moved]]
+    values = confidence[forms.names[moved]] * np.where(is_fuller, sure[moved], 1 / sure[moved])
+    for name, value in zip(forms.names[moved].tolist(), values.tolist(), strict=True):
+        linking.confidence[name] = min(value, _SUREST)
 
 
-def _preference(bearer: Name, name: Name) -> tuple[bool, int, bool]:
-    """The same title first. A bare name usually means whom it meant before, and a bare surname
-    seldom someone whom the text calls "Mrs."."""
-    same_title = bool(name.title) and bearer.title == name.title
-    titled_woman = bearer.title in lexicon.FEMALE_TITLES and bearer.words[-1] == name.words[0]
-    return same_title, bearer.uses.get(name.words, 0), bool(name.title) or not titled_woman
+def _pooled_links(forms: Forms, found: Found, scores: Scores) -> list[Links]:
+    """The fullest forms first. A form's uses decide together, unless they clearly differ."""
+    query_of = found.choices.query_of
+    shares, _ = softmax(scores[0], query_of, scores[1])
+    place = forms.names.searchsorted(found.queries)
+    own, other = (
+        forms.of_name[place][query_of],
+        forms.of_name[forms.names.searchsorted(found.candidates)],
+    )
+    repeats = own == other
+    keys, row = np.unique(own << 32 | other, return_inverse=True)
+    meant = np.bincount(row, (shares > _DECIDED) & ~repeats, len(keys)) > 0
+    n_meant = np.maximum(np.bincount(keys >> 32, meant, len(forms)), 1)
+    weight = (forms.count / (_POOLED_USES * n_meant**2))[own]
+    pooled = (shares + weight * np.bincount(row, shares)[row] / forms.count[own]) / (1 + weight)
+
+    choices: list[list[tuple[int, float]]] = [[] for _ in forms.names]
+    for at, likely in zip(place.tolist(), likely_choices(found, pooled * ~repeats), strict=True):
+        choices[at] += likely
+    first_use, same = np.full(len(forms.names), -1), np.zeros(len(forms.names))
+    first_use[place[query_of[repeats]]] = found.candidates[repeats]
+    same[place[query_of[repeats]]] = shares[repeats]
+    links = list(map(Links, forms.names.tolist(), choices, first_use.tolist(), same.tolist()))
+    asking = np.unique(place)
+    order = asking[np.argsort(-forms.height[forms.of_name[asking]], kind="stable")]
+    return [links[at] for at in order.tolist()]
 
 
-def _initials(words: tuple[str, ...]) -> str:
-    return "".join(word[:1] for word in words if word not in ("of", "and", "for", "the", "&"))
+def _weaker_strangers(
+    traits: Traits, of_forms: FormFeatures, linking: Linking, network: Network, least: float
+) -> list[int]:
+    """Of each two forms that should not be in one entity, that with the weaker link."""
+    forms, anchor = traits.forms, np.array(linking.anchor)
+    pairs = form_pairs(traits, anchor)
+    if not len(pairs.lower):
+        return []
+    choices = stranger_choices(traits, of_forms, pairs, anchor)
+    one, two = network.scores(choices)
+    same, _ = softmax(one, choices.query_of, two)
+    # Too few short texts have "Peter Hale" and "Thomas Hale" for the networks to be sure of this.
+    features = choices.pairs.numbers
+    same[features["spelling.two_first_names"] & (features["text.partners"][:, 0] == 0)] = 0
+    same[features["spelling.two_generations"]] = 0
+    first = forms.first.tolist()
 
+    def hold(form: int) -> float:
+        is_fixed = first[form] in linking.fixed or anchor[first[form]] == first[form]
+        return 2.0 if is_fixed else linking.confidence[first[form]]
 
-def _same(known: Name, name: Name) -> bool:
-    if min(known.sex, name.sex) >= 0 and known.sex != name.sex:
-        return False
-    titles = {known.title, name.title}
-    if titles & _MAIDEN and titles & _MARRIED:
-        return False
-    # "Senator Nixon" is not "Mrs. Nixon", unless the full name says so.
-    if titles & _MARRIED and titles & lexicon.NEUTRAL_TITLES and len(name.words) == 1:
-        return False
-    # Nor is "Mrs. Nixon" the "Nixon" of whom nothing else is known.
-    if name.title in _MARRIED and known.words == name.words and not known.title and known.sex < 0:
-        return False
-    if known.words == name.words:
-        return not (name.place and known.title) and not (known.place and name.title)
-    short, full = sorted((known, name), key=lambda each: len(each.words))
-    if len(short.words) == len(full.words):
-        return False
-    if not full.person:
-        if full is name or short.title:
-            return False
-        if short.words == (_initials(full.words),):
-            return True
-        return not (short.place or full.place) and full.words[: len(short.words)] == short.words
-    if len(short.words) > 1:
-        ends = short.words[-1] == full.words[-1]
-        return ends and (short.words[0] == full.words[0] or full.words[1:] == short.words)
-    by_first_name = short.words[0] == full.words[0] and short.title not in ("mr", "mrs", "dr")
-    # A first name that turns up after a bare surname usually brings in a relative, unless the
-    # text has long gone by that surname alone.
-    hero = short.uses.get(short.words, 0) >= _HERO_USES and full.sex != lexicon.FEM
-    by_surname = short.words[0] == full.words[-1] and (short is name or bool(short.title) or hero)
-    return by_first_name or by_surname
+    cut: dict[int, None] = {}
+    for row in np.argsort(same)[: np.count_nonzero(same < least)].tolist():
+        both = int(pairs.lower[row]), int(pairs.higher[row])
+        if cut.keys().isdisjoint(both) and hold(weaker := min(both, key=hold)) <= 1:
+            cut[weaker] = None
+    return list(cut)

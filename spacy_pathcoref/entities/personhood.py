@@ -6,14 +6,12 @@ from ..syntax import lexicon
 
 # To be weighed as a candidate for "he" or "she", where a miss costs more than a false alarm.
 POSSIBLY_HUMAN = 0.15
-# To speak, or to stand in apposition to a person's name.
+# To speak, or to describe a person.
 PLAUSIBLY_HUMAN = 0.35
 # To be one of the two people behind "they".
 HUMAN_IN_A_PAIR = 0.4
 # To be counted among the people near a pronoun.
 LIKELY_HUMAN = 0.5
-# To have a name that is shortened as people's names are.
-CLEARLY_HUMAN = 0.6
 
 
 def human_share(gender: np.ndarray) -> np.ndarray:

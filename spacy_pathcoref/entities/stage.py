@@ -1,17 +1,20 @@
 """The entity stage and its result."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..encoding.evidence import Heard
 from ..syntax import lexicon
 from ..syntax.mentions import COMMON, NAME, Mentions
-from ..tables.gender import Gender
-from .genders import CERTAIN, MentionGenders, look_up_genders
+from .cast import Cast, groups_of
+from .forms import Forms
+from .genders import CERTAIN, MentionGenders
 from .history import History
-from .joining import join_mentions
+from .linking import Linking
+from .model import EntityModel
 from .personhood import human_share
+from .traits import Traits
 
 _FULL_NAME_WEIGHT = 8
 
@@ -21,29 +24,40 @@ class Entities:
     """Arrays by mention. An entity's number is that of its first mention; a pronoun is alone."""
 
     of_mention: np.ndarray
+    confidence: np.ndarray  # that it stands for what the entity's fullest name, or first noun, does
+    listed: np.ndarray  # the entity's place in the user's cast, or -1
     gender: np.ndarray  # probabilities over `lexicon.GENDERS`, pooled over the entity
     human: np.ndarray
-    forced_gender: np.ndarray  # the class that the user's dictionary gives the entity, or -1
+    forced_gender: np.ndarray  # the class that the user gives the entity, or -1
     preferred: np.ndarray  # the phrase to give as the referent when a pronoun links here
     history: History
     own: MentionGenders
+    forms: Forms
 
 
 def find_entities(
-    mentions: Mentions, table: Gender, dictionary: Mapping[str, int] | None = None
+    traits: Traits, model: EntityModel, cast: Cast, heard: Heard | None, threshold: float
 ) -> Entities:
-    own = look_up_genders(mentions, table, dictionary)
-    entity = join_mentions(mentions, own.names, own.gender)
-    forced = _forced(entity, own.dictated)
+    mentions, own = traits.mentions, traits.own
+    linking, matched = Linking(len(mentions)), cast.match(mentions, traits.forms)
+    for group in groups_of(mentions, matched):
+        linking.fix(group)
+    model.link(traits, linking, heard, threshold)
+    entity, listed = linking.entities(), matched[linking.anchor]
+    of_members = np.array([*(member.gender for member in cast.members), -1])[listed]
+    forced = np.where(of_members >= 0, of_members, _forced(entity, own.dictated))
     gender = np.where(forced[:, None] >= 0, CERTAIN[forced], _pooled(mentions, entity, own.gender))
     return Entities(
         of_mention=entity,
+        confidence=np.array(linking.confidence),
+        listed=listed,
         gender=gender,
         human=human_share(gender),
         forced_gender=forced,
         preferred=_preferred(mentions, entity),
         history=History(mentions, entity),
         own=own,
+        forms=traits.forms,
     )
 
 

@@ -12,7 +12,7 @@ from spacy.vocab import create_vocab
 from ..errors import PathcorefError
 from ..records.collector import collector_paused
 from ..records.storage import Index, index_of
-from ..records.views import One, Pronoun, Records
+from ..records.views import Chain, One, Pronoun, Records
 from ..rewriting import (
     MIN_CONFIDENCE,
     Chunk,
@@ -69,8 +69,9 @@ class Coref(Records):
         """The text of the Doc, or of a Span of it, with its anaphors replaced.
 
         minimal: A pronoun stays if its referent is already named earlier in that text.
-        names: An entity's first mention in that text becomes its chain's `main`.
-        min_confidence: An anaphor with a lower confidence stays.
+        names: An entity's first mention in that text becomes its chain's `main`, and so
+            does a pronoun that stands for a description.
+        min_confidence: No edit is made with a lower confidence.
         quotes: False keeps direct quotations as they were said.
         """
         edits = self.replacements(
@@ -159,15 +160,16 @@ class Coref(Records):
                 }
                 for one in self.ones
             ],
-            "chains": [
+            "chains": list(map(_chain_json, self.chains)),
+            "entities": list(map(_chain_json, self.entities)),
+            "quotes": [
                 {
-                    "id": chain.id,
-                    "gender": chain.gender,
-                    "label": chain.label,
-                    "main": _span_json(chain.main),
-                    "mentions": list(map(_span_json, chain.mentions)),
+                    **(_span_json(quote.span) or {}),
+                    "speaker": speaker.id if (speaker := quote.speaker) else None,
+                    "addressee": addressee.id if (addressee := quote.addressee) else None,
+                    "confidence": quote.confidence,
                 }
-                for chain in self.chains
+                for quote in self.quotes
             ],
         }
 
@@ -180,6 +182,19 @@ def _span_json(span: Span | None) -> dict[str, Any] | None:
     if span is None:
         return None
     return {"start_char": span.start_char, "end_char": span.end_char, "text": span.text}
+
+
+def _chain_json(chain: Chain) -> dict[str, Any]:
+    return {
+        "id": chain.id,
+        "name": chain.name,
+        "aliases": chain.aliases,
+        "gender": chain.gender,
+        "label": chain.label,
+        "main": _span_json(chain.main),
+        "mentions": list(map(_span_json, chain.mentions)),
+        "confidences": chain.confidences,
+    }
 
 
 def _anaphor_json(record: Pronoun | One) -> dict[str, Any]:

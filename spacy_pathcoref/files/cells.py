@@ -62,7 +62,7 @@ def write_row(row: TableRow, text: str) -> str:
     """The row as it came, with this text in its text column."""
     table, written = row.table, list(row.written)
     original, as_written = row.cells[table.text_index], written[table.text_index]
-    text = _defused(text, original)
+    text = defused(text, original)
     if as_written != original:
         text = as_written[: as_written.index('"')] + _quoted(text)
     elif _start(text) == '"' != _start(original) or _breaks_cell(text, table):
@@ -79,8 +79,8 @@ def move_row(row: TableRow, table: Table) -> TableRow:
     return TableRow(table, row.cells, written)
 
 
-def _defused(cell: str, original: str) -> str:
-    """A spreadsheet would run a cell that a replacement made start like a formula."""
+def defused(cell: str, original: str = "") -> str:
+    """A spreadsheet would run a cell that we made start like a formula."""
     start = _start(cell)
     return f"'{cell}" if start in _FORMULA_STARTS and start != _start(original) else cell
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..bundles import Bundle
 from ..syntax.hashing import combine, find, hash_words
 from .features import PARTS, Choices, Features, pick
 
@@ -43,6 +44,9 @@ class Network:
     def arrays(self, name: str) -> dict[str, np.ndarray]:
         halved = {"embeddings": self.weights["embeddings"].astype(np.float16)}
         return {f"{name}.{key}": array for key, array in (self.weights | halved).items()}
+
+    def bundled(self, name: str) -> Bundle:
+        return Bundle("model", {name: self.layout}, self.arrays(name))
 
     @cached_property
     def _symbol_names(self) -> dict[str, np.ndarray]:

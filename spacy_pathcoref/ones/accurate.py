@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bundles import Bundle
-from ..encoding.windows import can_give_sense
+from ..encoding.anaphors import can_give_sense
 from ..models.encoder import shapes
 from ..models.features import softmax
 from ..models.protocol import Effects

@@ -51,26 +51,23 @@ def decide(state: BeliefState, thresholds: Thresholds, least: float) -> dict[int
     return links
 
 
-def speaker_links(
-    discourse: Discourse, links: Mapping[int, Link], precision: Mapping[str, float]
-) -> Iterator[tuple[str, Link]]:
-    """I and you, each with the rule that found its speaker or addressee."""
+def turn_links(discourse: Discourse, precision: Mapping[str, float]) -> Iterator[tuple[str, Link]]:
+    """I and you in `Name:` turns, each with the rule that found its speaker or addressee."""
     mentions, speech = discourse.mentions, discourse.speech
     deictic = np.flatnonzero(np.isin(mentions.group, (lexicon.SPEAKER, lexicon.ADDRESSEE)))
-    rows = (deictic, mentions.group[deictic], speech.utterance_of[mentions.head[deictic]])
-    for pronoun, group, number in zip(*(row.tolist() for row in rows), strict=True):
-        if number < 0:
-            continue
-        said = speech.utterances[number]
+    turn = speech.utterance_of[mentions.head[deictic]] - len(speech.people.quotations)
+    rows = (deictic, mentions.group[deictic], turn)
+    for pronoun, group, number in zip(*(row[turn >= 0].tolist() for row in rows), strict=True):
+        said = speech.turns[number]
         party, rule = said.speaker if group == lexicon.SPEAKER else said.addressee
-        if party < 0:
-            continue
-        referent, entity = party, int(discourse.entities.of_mention[party])
-        confidence = precision[rule]
-        if party in links:
-            referent, entity = links[party].referent, links[party].entity
-            confidence *= links[party].confidence
-        if referent >= 0 and mentions.group[referent] < 0:
-            link = Link(pronoun, "deictic", confidence, party, referent, entity)
-            link.candidates = [Choice(referent, party, confidence)]
-            yield rule, link
+        if party >= 0 and mentions.group[party] < 0:
+            entity = int(discourse.entities.of_mention[party])
+            yield rule, deictic_link(pronoun, party, party, entity, precision[rule])
+
+
+def deictic_link(
+    pronoun: int, antecedent: int, referent: int, entity: int, confidence: float
+) -> Link:
+    link = Link(pronoun, "deictic", confidence, antecedent, referent, entity)
+    link.candidates = [Choice(referent, antecedent, confidence)]
+    return link

@@ -7,7 +7,7 @@ from ..models.network import Network
 from ..models.protocol import Effects
 from ..models.vectors import Vectors
 from .beliefs import BeliefState
-from .decisions import Thresholds, decide, speaker_links
+from .decisions import Thresholds, decide, turn_links
 from .discourse import Discourse
 from .entity_features import EntityFeatures
 from .link_features import LinkChoices, LinkFeatures
@@ -33,7 +33,7 @@ class DefaultModel:
         links: dict[int, Link] = {}
         if len(discourse.pronouns):
             links = decide(self._ranking(discourse).run(), self.thresholds, threshold)
-        deictic = (link for _, link in speaker_links(discourse, links, self.rule_precision))
+        deictic = (link for _, link in turn_links(discourse, self.rule_precision))
         kept = [link for link in deictic if link.confidence >= threshold]
         return PronounLinks([*links.values(), *kept], with_prior=True)
 

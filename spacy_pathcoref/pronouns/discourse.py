@@ -1,20 +1,23 @@
 """What a pronoun model reads: a batch's mentions, and what the earlier stages made of them."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ..encoding.evidence import Heard
 from ..encoding.stage import Encoding, encode
+from ..entities.genders import look_up_genders
 from ..entities.stage import find_entities
+from ..entities.traits import Traits
 from ..models.encoder.runtime import Encoder
-from ..speech.stage import find_speech
-from ..speech.utterances import Speech
+from ..speech.stage import Speech, find_speech
 from ..syntax import relations
 from ..syntax.mentions import Mentions
+from ..syntax.quotes import find_quotes
 from ..syntax.tokens import Tokens
 from ..tables.lookup import TableLookup
+from .reading import Reading, shipped_reading
 
 
 class Slots(NamedTuple):
@@ -27,27 +30,40 @@ class Slots(NamedTuple):
 
 
 class Discourse:
-    """`pronouns` are the mentions in the third person. `dictionary` is the user's `genders`."""
+    """`pronouns` are the mentions in the third person."""
 
     def __init__(
         self,
         tokens: Tokens,
         tables: TableLookup,
-        dictionary: Mapping[str, int] | None = None,
+        reading: Reading | None = None,
         encoder: Encoder | None = None,
     ) -> None:
         self.tokens, self.tables, self.encoder = tokens, tables, encoder
-        self.mentions = Mentions(tokens)
+        self.reading = reading = reading or shipped_reading()
+        reading.cast.mark_names(tokens)
+        self.mentions, self._quotes = Mentions(tokens), find_quotes(tokens)
         self.pronouns = np.flatnonzero(self.mentions.third_person)
-        self.entities = find_entities(self.mentions, tables.gender, dictionary)
+        own = look_up_genders(self.mentions, tables.gender, reading.genders)
+        self.traits = Traits(self.mentions, tables, own, self._quotes)
+        self.entities = find_entities(
+            self.traits, reading.entity_model, reading.cast, self.heard, reading.threshold
+        )
 
     @cached_property
     def encoding(self) -> Encoding:
         return encode(self.mentions, self.encoder)
 
     @cached_property
+    def heard(self) -> Heard | None:
+        """None unless the encoder was trained on entities and quotations."""
+        reads = self.encoder is not None and self.encoder.reads_entities
+        return Heard(self.mentions, self.encoding) if reads else None
+
+    @cached_property
     def speech(self) -> Speech:
-        return find_speech(self.mentions, self.entities)
+        cues = self.reading.speech_model.networks.get("cues")
+        return find_speech(self.mentions, self.entities, self._quotes, cues)
 
     @cached_property
     def slots(self) -> Slots:

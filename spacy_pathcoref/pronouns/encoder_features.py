@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..encoding.anaphors import linkable
 from ..encoding.stage import Pairs
-from ..encoding.windows import linkable
 from ..models.encoder.shapes import LINK, PRONOUN_OPTIONS, SAME
 from ..models.features import Choices, Features, softmax
 from ..tables.coreference import sigmoid

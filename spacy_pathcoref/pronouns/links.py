@@ -25,3 +25,4 @@ class Link:
 class PronounLinks(NamedTuple):
     links: list[Link]
     with_prior: bool  # whether the C(p) that the model read includes the language model's prior
+    revisable: bool = True  # whether what is learnt of the speakers may change the links

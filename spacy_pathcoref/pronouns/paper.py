@@ -154,7 +154,7 @@ class PaperModel:
                 certainty = through.confidence if through and referent >= 0 else 1.0
                 choices[key] = first._replace(probability=first.probability + share * certainty)
             links[pronoun] = _link(pronoun, choices, threshold)
-        return PronounLinks(list(links.values()), with_prior=False)
+        return PronounLinks(list(links.values()), with_prior=False, revisable=False)
 
     def explain(self, discourse: Discourse, place: int) -> Effects:
         """By candidate: its margin, and the terms that add up to it."""

@@ -5,25 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from ..chains.stage import EntityChain
+from ..chains.stage import Chains
+from ..chains.voices import Voices
 from ..models.encoder.shapes import SAME
 from ..pronouns.discourse import Discourse
-from ..pronouns.links import Link, PronounLinks
+from ..pronouns.links import Link
 from ..pronouns.pair_statistics import PairStatistics
 from ..syntax.mentions import COORDINATION
 from ..syntax.paths import EXACT
 from ..tables.coreference import sigmoid
 from .storage import Entry
 
-PARTS = ("pronoun", "mentions")
+PARTS = ("pronoun", "mentions", "quote")
 
 
 class PronounEntries:
     """`by_doc` has each Doc's entries by character offset."""
 
-    def __init__(
-        self, discourse: Discourse, links: PronounLinks, chains: list[EntityChain], top_n: int
-    ) -> None:
+    def __init__(self, discourse: Discourse) -> None:
         self.discourse = discourse
         tokens, mentions = discourse.tokens, discourse.mentions
         self._starts = tokens.char_start[mentions.start].tolist()
@@ -32,8 +31,7 @@ class PronounEntries:
         self._kinds = mentions.kind.tolist()
         self._source = tokens.text
         self.by_doc: list[dict[int, Entry]] = [defaultdict(dict) for _ in tokens.docs]
-        self._add_pronouns(links.links, top_n, links.with_prior)
-        self._add_chains(chains)
+        self._first: dict[int, int] = {}  # by mention: the first of its chain
 
     def _entry(self, mention: int) -> Entry:
         doc = self._docs[mention]
@@ -49,7 +47,7 @@ class PronounEntries:
             else [self._starts[mention] - self._starts[origin], self._text(mention)]
         )
 
-    def _add_pronouns(self, links: list[Link], top_n: int, with_prior: bool) -> None:
+    def add_pronouns(self, links: list[Link], top_n: int, with_prior: bool) -> None:
         pairs = [(link.pronoun, c.antecedent) for link in links for c in link.candidates[:top_n]]
         pronouns, linked = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
         evidence = iter(self._evidence(pronouns, linked, with_prior))
@@ -118,15 +116,45 @@ class PronounEntries:
                 found[row]["encoder"] = probability
         return found
 
-    def _add_chains(self, chains: list[EntityChain]) -> None:
-        for chain in chains:
-            for mention, rank in zip(chain.mentions, chain.ranks, strict=True):
-                self._entry(mention).setdefault("mentions", []).append(
-                    {
-                        "text": self._text(mention),
-                        "first": self._pointer(mention, chain.mentions[0]),
-                        "rank": rank,
-                        "gender": chain.gender,
-                        "label": chain.label,
-                    }
-                )
+    def add_chains(self, found: Chains) -> None:
+        for chain in found.chains:
+            first = chain.mentions[0]
+            first_start, first_text = self._starts[first], self._text(first)
+            shared: Entry = {"gender": chain.gender, "label": chain.label, "name": chain.name}
+            if chain.alone:
+                shared["alone"] = True
+            for mention in chain.mentions:
+                self._first[mention] = first
+                stored = {
+                    "text": self._text(mention),
+                    "first": [first_start - self._starts[mention], first_text],
+                    "rank": found.ranks[mention],
+                    "confidence": found.confidences[mention],
+                    **shared,
+                }
+                if mention in found.aliases:
+                    stored["alias"] = found.aliases[mention]
+                self._entry(mention).setdefault("mentions", []).append(stored)
+
+    def add_quotations(self, voices: Voices | None) -> None:
+        """After the chains. There are no `voices` in a batch without mentions."""
+        tokens, quotations = self.discourse.tokens, self.discourse.speech.people.quotations
+        starts, ends = (
+            zip(tokens.char_start[at].tolist(), tokens.char_end[at].tolist(), strict=True)
+            for at in (quotations.start, quotations.end)
+        )
+        rows = zip(quotations.doc.tolist(), starts, ends, strict=True)
+        for number, (doc, (start, start_end), (end, end_end)) in enumerate(rows):
+            stored: Entry = {
+                "text": self._source[start:start_end],
+                "end": [end - start, self._source[end:end_end]],
+                "confidence": 0.0,
+            }
+            for role, parties in zip(
+                ("speaker", "addressee"), voices.attribution if voices else (), strict=False
+            ):
+                if (first := self._first.get(int(parties.entity[number]))) is not None:
+                    stored[role] = [self._starts[first] - start, self._text(first)]
+                    if role == "speaker":
+                        stored["confidence"] = round(float(parties.confidence[number]), 4)
+            self.by_doc[doc][start - self._offsets[doc]]["quote"] = stored

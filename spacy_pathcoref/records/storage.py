@@ -25,6 +25,7 @@ _REQUIRED = {
     "pronoun": {"text", "kind", "confidence"},
     "one": {"text", "use", "confidence"},
     "mentions": {"text", "first", "rank", "gender", "label"},
+    "quote": {"text", "end", "confidence"},
 }
 
 
@@ -33,7 +34,7 @@ def stored_part(doc: Doc, offset: int, part: str) -> Entry | None:
     layout = layout_of(doc)
     if layout is None or not layout.marks:
         return (user_data(doc).get(key_at(offset)) or {}).get(part)
-    offset = Translation.to_source(layout).offset(offset)
+    offset = layout.source_range(offset, offset + 1)[0]
     stored = (user_data(doc).get(key_at(offset)) or {}).get(part)
     return stored and Translation.to_prose(layout).entry(offset, stored)
 
@@ -73,7 +74,7 @@ def prose_with_records(doc: Doc) -> Doc:
 
 def _is_whole(entry: Entry) -> bool:
     parts = [("mentions", mention) for mention in entry.get("mentions", ())]
-    parts += [(part, entry[part]) for part in ("pronoun", "one") if part in entry]
+    parts += [(part, entry[part]) for part in ("pronoun", "one", "quote") if part in entry]
     return all(_REQUIRED[part] <= stored.keys() for part, stored in parts)
 
 
@@ -119,24 +120,48 @@ class Index:
         return doc.char_span(start, start + len(pointer[1]), alignment_mode="expand")
 
     @cached_property
-    def chains(self) -> list[list[tuple[int, Entry]]]:
-        """Each chain's mentions with their offsets, in text order."""
+    def _by_first(self) -> dict[tuple[int, str], list[tuple[int, Entry]]]:
+        """Each entity's mentions with their offsets, in text order; those alone come last."""
         by_first: dict[tuple[int, str], list[tuple[int, Entry]]] = {}
         for offset, entry in self.entries.items():
             for mention in entry.get("mentions", ()):
                 if self.holds(offset, mention["text"]):
                     distance, text = mention["first"]
                     by_first.setdefault((offset + distance, text), []).append((offset, mention))
-        return list(by_first.values())
+        return dict(sorted(by_first.items(), key=lambda item: "alone" in item[1][0][1]))
 
     @cached_property
-    def chain_ids(self) -> dict[tuple[int, int], int]:
+    def entities(self) -> list[list[tuple[int, Entry]]]:
+        return list(self._by_first.values())
+
+    @cached_property
+    def n_chains(self) -> int:
+        return sum("alone" not in mentions[0][1] for mentions in self.entities)
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[int, str], int]:
+        return {first: number for number, first in enumerate(self._by_first)}
+
+    def entity_at(self, origin: int, first: Pointer | None) -> int | None:
+        """By a pointer to its first mention. A slice need only have one of the others."""
+        return self._numbers.get((origin + first[0], first[1])) if first else None
+
+    @cached_property
+    def entity_ids(self) -> dict[tuple[int, int], int]:
         """By a mention's start and end."""
         return {
             (offset, offset + len(mention["text"])): number
-            for number, chain in enumerate(self.chains)
-            for offset, mention in chain
+            for number, mentions in enumerate(self.entities)
+            for offset, mention in mentions
         }
+
+    @cached_property
+    def chain_ids(self) -> dict[tuple[int, int], int]:
+        return {bounds: n for bounds, n in self.entity_ids.items() if n < self.n_chains}
+
+    @cached_property
+    def entity_bounds(self) -> list[tuple[int, int]]:
+        return sorted(self.entity_ids)
 
     @cached_property
     def bounds(self) -> list[tuple[int, int]]:

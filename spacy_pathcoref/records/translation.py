@@ -1,10 +1,12 @@
 """Entries between a source's offsets, in which they are stored, and those of its prose."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..doc_data import LAYOUT, Entry
+from ..layout.code import code_text
 from ..layout.result import Layout
 
 _NOWHERE = "\0"
@@ -17,10 +19,13 @@ class Translation:
     old_text: str
     new_text: str
     new_range: Callable[[int, int], tuple[int, int]]
+    code: Mapping[str, str] = field(default_factory=dict)  # by the name invented for the parser
 
     @classmethod
     def to_source(cls, layout: Layout) -> "Translation":
-        return cls(layout.prose, layout.source, layout.source_range)
+        marks = (mark for mark in layout.marks if mark.kind in ("code", "address"))
+        code = {mark.reading: code_text(layout.source[mark.start : mark.end]) for mark in marks}
+        return cls(layout.prose, layout.source, layout.source_range, code)
 
     @classmethod
     def to_prose(cls, layout: Layout) -> "Translation":
@@ -35,9 +40,7 @@ class Translation:
         def moved(value: Any) -> Any:
             if isinstance(value, dict):
                 return {
-                    name: self._stretch(offset, inner)[1] if name == "text" else moved(inner)
-                    for name, inner in value.items()
-                    if name != LAYOUT
+                    name: member(name, inner) for name, inner in value.items() if name != LAYOUT
                 }
             if not isinstance(value, list | tuple):
                 return value
@@ -45,6 +48,11 @@ class Translation:
                 start, text = self._stretch(offset + value[0], value[1])
                 return [start - new_offset, text]
             return list(map(moved, value))
+
+        def member(name: str, value: Any) -> Any:
+            if name in ("name", "alias") and value and self.code:
+                return re.sub(r"\w+", lambda word: self.code.get(word[0], word[0]), value)
+            return self._stretch(offset, value)[1] if name == "text" else moved(value)
 
         return moved(entry)
 

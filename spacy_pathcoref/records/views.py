@@ -1,13 +1,16 @@
 """The records that users read. Each is a view of the stored data, built when it is asked for."""
 
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import shorten
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
 from .explanation import describe
+from .mention_fields import stored_alias, stored_confidence, stored_name
 from .storage import Entry, Index, Pointer, index_of
 
 _NESTED_MENTIONS = 12  # how many mentions may start inside another, before a given token
@@ -27,7 +30,8 @@ class Chain:
 
     def __init__(self, doc: Doc, index: Index, number: int) -> None:
         self.id = number
-        self._doc, self._stored = doc, index.chains[number]
+        self._doc, self._stored = doc, index.entities[number]
+        self._entries = index.entries
 
     def _span(self, offset: int, mention: Entry) -> Span:
         span = self._doc.char_span(offset, offset + len(mention["text"]), alignment_mode="expand")
@@ -51,6 +55,22 @@ class Chain:
     def label(self) -> str | None:
         return self._stored[0][1]["label"]
 
+    @property
+    def name(self) -> str | None:
+        """Its fullest name, without the words around it; the one in `cast` if it is listed."""
+        return stored_name(self._stored)
+
+    @property
+    def aliases(self) -> list[str]:
+        """Each way in which the text names it, the commonest first."""
+        counts = Counter(filter(None, (stored_alias(mention) for _, mention in self._stored)))
+        return [alias for alias, _ in counts.most_common()]
+
+    @property
+    def confidences(self) -> list[float]:
+        """For each of the `mentions`: how surely it belongs here."""
+        return [stored_confidence(m, self._entries[offset]) for offset, m in self._stored]
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Chain) and self._doc is other._doc and self.id == other.id
 
@@ -59,6 +79,43 @@ class Chain:
 
     def __repr__(self) -> str:
         return f"Chain({self.id}, {self.main.text!r}, {len(self._stored)} mentions)"
+
+
+class Quote:
+    """A quotation with its marks. `confidence` is in the `speaker`, and 0 if there is none."""
+
+    def __init__(self, span: Span, index: Index, origin: int) -> None:
+        self.span, self._index, self._origin = span, index, origin
+        self._stored = index.entries[origin]["quote"]
+
+    def _party(self, role: str) -> Chain | None:
+        number = self._index.entity_at(self._origin, self._stored.get(role))
+        return None if number is None else Chain(self.span.doc, self._index, number)
+
+    @property
+    def speaker(self) -> Chain | None:
+        return self._party("speaker")
+
+    @property
+    def addressee(self) -> Chain | None:
+        return self._party("addressee")
+
+    @property
+    def confidence(self) -> float:
+        return 0.0 if self.speaker is None else self._stored["confidence"]
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Quote)
+            and self.span.doc is other.span.doc
+            and self._origin == other._origin
+        )
+
+    def __hash__(self) -> int:
+        return hash((id(self.span.doc), self._origin))
+
+    def __repr__(self) -> str:
+        return f"Quote({shorten(self.span.text, 40)!r}, speaker={self.speaker})"
 
 
 class _Anaphor:
@@ -179,18 +236,49 @@ class Records:
 
     @cached_property
     def chains(self) -> list[Chain]:
-        return [Chain(self.doc, self._index, number) for number in range(len(self._index.chains))]
+        return [Chain(self.doc, self._index, number) for number in range(self._index.n_chains)]
+
+    @cached_property
+    def entities(self) -> list[Chain]:
+        """The `chains`, then each name or speaker that is mentioned once."""
+        alone = range(self._index.n_chains, len(self._index.entities))
+        return self.chains + [Chain(self.doc, self._index, number) for number in alone]
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        """In the order of their opening marks. A slice has those that it holds whole."""
+        doc, index, found = self.doc, self._index, []
+        for offset, entry in index.entries.items():
+            if (stored := entry.get("quote")) is not None:
+                edges = ([0, stored["text"]], stored["end"])
+                first, last = (index.span(doc, offset, pointer) for pointer in edges)
+                if first is not None and last is not None:
+                    found.append(Quote(doc[first.start : last.end], index, offset))
+        return found
 
     def chain_of(self, target: Token | Span) -> Chain | None:
         """The chain of that mention, else of the smallest mention around the token or the root."""
-        index = self._index
+        return self._find(target, self._index.chain_ids, self._index.bounds)
+
+    def entity_of(self, target: Token | Span) -> Chain | None:
+        """Like `chain_of`, among all the `entities`."""
+        return self._find(target, self._index.entity_ids, self._index.entity_bounds)
+
+    def _find(
+        self,
+        target: Token | Span,
+        numbers: dict[tuple[int, int], int],
+        bounds: list[tuple[int, int]],
+    ) -> Chain | None:
         if isinstance(target, Span):
-            if (number := index.chain_ids.get((target.start_char, target.end_char))) is not None:
-                return Chain(self.doc, index, number)
-            return self.chain_of(target.root) if len(target) else None
-        if isinstance(record := record_of(target, index), Pronoun):
-            return record.chain
-        after = bisect_left(index.bounds, (target.idx + len(target), 0))
-        near = index.bounds[max(after - _NESTED_MENTIONS, 0) : after]
-        around = [(end - start, start, end) for start, end in near if end > target.idx]
-        return Chain(self.doc, index, index.chain_ids[min(around)[1:]]) if around else None
+            number = numbers.get((target.start_char, target.end_char))
+            if number is None and len(target):
+                return self._find(target.root, numbers, bounds)
+        elif isinstance(record_of(target, self._index), Pronoun):
+            number = numbers.get((target.idx, target.idx + len(target)))
+        else:
+            after = bisect_left(bounds, (target.idx + len(target), 0))
+            near = bounds[max(after - _NESTED_MENTIONS, 0) : after]
+            around = [(end - start, start, end) for start, end in near if end > target.idx]
+            number = numbers[min(around)[1:]] if around else None
+        return None if number is None else Chain(self.doc, self._index, number)

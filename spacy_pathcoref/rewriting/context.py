@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,8 +11,8 @@ from spacy.tokens import Doc, Span, Token
 
 from ..layout.result import Layout
 from ..layout.stored import layout_of
-from ..records.storage import Index, index_of, prose_with_records
-from ..syntax import lexicon
+from ..records.mention_fields import stored_alias, stored_confidence, stored_name
+from ..records.storage import Entry, Index, index_of, prose_with_records
 from ..syntax.quotes import find_quotes, quote_of_tokens
 from ..syntax.tokens import Tokens
 from .markup import Markup
@@ -30,9 +31,9 @@ class RewritingContext:
         self.source, self.text = doc.text, prose.text
         self.markup = Markup(self.text, self._layout)
         self._starts, self._ends = prose.to_array(["IDX", "LENGTH"]).cumsum(axis=1).T.tolist()
-        self._chains, self._chain_ids, self._bounds = index.chains, index.chain_ids, index.bounds
+        self._chains, self._chain_ids, self._bounds = index.entities, index.chain_ids, index.bounds
         self._mains: dict[int, tuple[int, int]] = {}
-        self._noun_texts: dict[int, list[str]] = {}
+        self._entries = index.entries
         self._quotes: tuple[list[int], list[int]] | None = None
 
     def passage(self, doc: Doc, start: int, end: int) -> Span:
@@ -84,27 +85,40 @@ class RewritingContext:
             self._mains[chain] = start, start + len(mention["text"])
         return doc.char_span(*self._mains[chain])
 
-    def noun_texts(self, chain: int) -> list[str]:
-        """The texts of the chain's mentions that are no pronouns, in order."""
-        if chain not in self._noun_texts:
-            texts = (mention["text"] for _, mention in self._chains[chain])
-            self._noun_texts[chain] = [t for t in texts if t.lower() not in lexicon.GROUP_OF]
-        return self._noun_texts[chain]
-
     def gender(self, chain: int) -> str:
         return self._chains[chain][0][1]["gender"]
 
-    def has_gendered_pronoun(self, chain: int) -> bool:
-        return chain in self._gendered_chains
+    def name(self, chain: int) -> str | None:
+        return stored_name(self._chains[chain])
+
+    def first_aliases(self, chain: int, most: int) -> list[str]:
+        aliases = (stored_alias(mention) for _, mention in self._chains[chain])
+        return list(islice(filter(None, aliases), most))
+
+    def is_name(self, start: int, end: int) -> bool:
+        return self.alias(start, end) is not None
+
+    def alias(self, start: int, end: int) -> str | None:
+        """Of a chain's mention."""
+        return stored_alias(self._stored(start, end))
 
     @cached_property
-    def _gendered_chains(self) -> frozenset[int]:
-        return frozenset(
-            chain
-            for chain, mentions in enumerate(self._chains)
-            for _, mention in mentions
-            if lexicon.GROUP_OF.get(mention["text"].lower()) in (lexicon.MASC, lexicon.FEM)
-        )
+    def listed_once(self) -> dict[tuple[int, int], str]:
+        """By bounds: the mentions that are alone, and that a cast gives another name."""
+        alone = (mentions[0] for mentions in self._chains if "alone" in mentions[0][1])
+        return {
+            (start, start + len(mention["text"])): mention["name"]
+            for start, mention in alone
+            if mention["name"] != mention.get("alias")
+        }
+
+    def confidence(self, mention: Span) -> float:
+        """That a chain's mention belongs to it."""
+        start = mention.start_char
+        return stored_confidence(self._stored(start, mention.end_char), self._entries[start])
+
+    def _stored(self, start: int, end: int) -> Entry:
+        return next(m for m in self._entries[start]["mentions"] if len(m["text"]) == end - start)
 
     def quotation(self, token: Token) -> int:
         """A number for the innermost quotation around the token, or NARRATION."""

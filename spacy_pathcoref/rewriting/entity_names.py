@@ -44,7 +44,7 @@ class _Names:
                 is_recognised &= not context.markup.has_code(name_start, name_end)
                 self.by_mention[start, end] = _Name(text, is_recognised)
         self._add_unparsed(prose, set(mentions.head.tolist()), context)
-        self.bounds = sorted(self.by_mention)
+        self.bounds = sorted(self.by_mention.keys() | context.listed_once.keys())
 
     def _add_unparsed(self, prose: Doc, heads: set[int], context: RewritingContext) -> None:
         """A wrong parse can leave a name that the entity recogniser found in no mention."""
@@ -65,7 +65,7 @@ _names: "WeakKeyDictionary[RewritingContext, _Names]" = WeakKeyDictionary()
 
 
 def names_in(passage: Span, context: RewritingContext) -> list[str]:
-    """Each once, in the order of their first mention. A chain goes by the name in its `main`."""
+    """Each once, in the order of their first mention. A chain goes by its `name`."""
     if not len(passage):
         return []
     if context not in _names:
@@ -74,11 +74,13 @@ def names_in(passage: Span, context: RewritingContext) -> list[str]:
     for _, bounds in sorted(_mentioned(passage, context, names), key=lambda pair: pair[0]):
         span = passage.doc.char_span(*bounds)
         chain = None if span is None else context.chain(span)
-        main = span if chain is None else context.main(passage.doc, chain)
-        name = None if main is None else names.by_mention.get((main.start_char, main.end_char))
-        if name and (name.is_recognised or chain is not None):
+        if span is not None and chain is not None and context.confidence(span) >= MIN_CONFIDENCE:
+            found.append(context.name(chain))
+        elif bounds in context.listed_once:
+            found.append(context.listed_once[bounds])
+        elif (name := names.by_mention.get(bounds)) and name.is_recognised:
             found.append(name.text)
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def _mentioned(
@@ -91,13 +93,8 @@ def _mentioned(
     for start, end in names.bounds[first:last]:
         if end <= passage.end_char:
             yield start, (start, end)
-    doubtful = set()
     for token in passage:
-        if isinstance(record := record_of(token), Pronoun):
-            if record.confidence < MIN_CONFIDENCE:
-                doubtful.add((token.idx, token.idx + len(token)))
-            else:
-                yield from ((token.idx, (m.start_char, m.end_char)) for m in record.members)
+        if isinstance(record := record_of(token), Pronoun) and record.confidence >= MIN_CONFIDENCE:
+            yield from ((token.idx, (m.start_char, m.end_char)) for m in record.members)
     for start, end, _ in context.mentions(passage):
-        if (start, end) not in doubtful:
-            yield start, (start, end)
+        yield start, (start, end)

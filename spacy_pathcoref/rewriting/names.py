@@ -24,15 +24,13 @@ def says_as_much(mention: Span, main: Span) -> bool:
     )
 
 
-def name_edit(mention: Span, phrase: Phrase) -> Replacement | None:
+def name_edit(mention: Span, phrase: Phrase, confidence: float) -> Replacement | None:
     root = mention.root
     if (phrase.joined and phrase.plural) or not can_be_copied(mention):
         return None
     if not is_proper(root) and child(root, "appos") is not None:  # "the poem Hiawatha"
         return None
     if len(conjuncts(mention)) > 1 or definite_start(mention.text) or is_hyphenated(root):
-        return None
-    if _goes_on(mention):
         return None
     if (
         phrase.plural is not None
@@ -58,16 +56,7 @@ def name_edit(mention: Span, phrase: Phrase) -> Replacement | None:
         text = text.removeprefix("the ")
     elif root.is_upper and mention[0].lower_ == "the" and not text.lower().startswith("the "):
         text = f"the {text}"  # a heading spells an acronym out without its article
-    # No model scores the link between two names.
-    return replace_tokens(replaced[0], last, in_case_of(replaced, text), 1.0)
-
-
-def _goes_on(mention: Span) -> bool:
-    """Whether the name is the start of a longer one, as in "Acme 2" and "Acme Cloud"."""
-    right = after(mention[-1])
-    if right is None or right.is_sent_start or mention[-1].tag_ == "POS":
-        return False
-    return right.text[0].isdigit() or (right.text[0].isupper() and is_proper(right))
+    return replace_tokens(replaced[0], last, in_case_of(replaced, text), confidence)
 
 
 def _follows_noun(mention: Span) -> bool:

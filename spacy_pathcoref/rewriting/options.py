@@ -28,7 +28,13 @@ class Options:
             raise PathcorefError(f"min_confidence is {given!r}. Give a probability from 0 to 1.")
 
     def is_sure_of(self, record: Pronoun | One) -> bool:
+        return record.confidence >= self.least_for(record)
+
+    def least_for(self, record: Pronoun | One) -> float:
+        return self.least(lexicon.GROUP_OF.get(record.token.lower_) in (lexicon.MASC, lexicon.FEM))
+
+    def least(self, is_person: bool) -> float:
+        """The confidence that an edit needs."""
         if self.min_confidence is not None:
-            return record.confidence >= self.min_confidence
-        is_person = lexicon.GROUP_OF.get(record.token.lower_) in (lexicon.MASC, lexicon.FEM)
-        return record.confidence >= (_SURE_OF_PERSON if is_person else _SURE_OF_THING)
+            return self.min_confidence
+        return _SURE_OF_PERSON if is_person else _SURE_OF_THING

@@ -1,6 +1,7 @@
 """Goes through a passage and decides which of its anaphors and names to replace."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from spacy.tokens import Doc, Span, Token
 
@@ -10,8 +11,9 @@ from ..syntax import lexicon
 from .binding import contests, fellow_arguments
 from .context import NARRATION, RewritingContext, context_of
 from .edits import Replacement
-from .full_names import full_name
+from .full_names import Wanted, can_be_lengthened, full_name, name_alone
 from .names import name_edit, says_as_much
+from .neighbours import child
 from .ones import one_edit
 from .options import Options
 from .phrases import Phrase, Wording
@@ -76,11 +78,14 @@ class _Rewriter:
         if chain in self._named or mention.start_char in self._edited:
             return
         self._named.add(chain)
-        main = full_name(mention, self._context) if self._options.names else None
-        if main is None or says_as_much(mention, main) or self._must_stay_quoted(mention[0]):
+        found = full_name(mention, self._context, self._options) if self._options.names else None
+        if found is None or says_as_much(mention, found.span) or self._must_stay_quoted(mention[0]):
             return
-        phrase = self._wording(mention[0]).of_span(main)
-        if phrase and (edit := name_edit(mention, phrase)) and self._accept([edit]):
+        if not can_be_lengthened(mention, found.span, self._context):
+            return
+        phrase = self._wording(mention[0]).of_span(found.span)
+        edit = phrase and name_edit(mention, phrase, found.confidence * phrase.confidence)
+        if phrase and edit and self._accept([edit]):
             self._note(phrase)
 
     def _visit_pronoun(self, record: Pronoun) -> None:
@@ -99,8 +104,12 @@ class _Rewriter:
         if (self._options.minimal and self._is_clear(record)) or self._breaks_binding(record):
             return None
         phrase = self._wording(record.token).of_pronoun(record)
-        edits = pronoun_edits(record, phrase, self._context) if phrase else []
-        return (phrase, edits) if phrase and edits else None
+        if phrase is None or record.confidence * phrase.confidence < self._options.least_for(
+            record
+        ):
+            return None
+        edits = pronoun_edits(record, phrase, self._context)
+        return (phrase, edits) if edits else None
 
     def _visit_one(self, record: One) -> None:
         if (head := record.head) is None or not self._is_wanted(record):
@@ -154,11 +163,17 @@ class _Rewriter:
     def _wording(self, place: Token) -> Wording:
         return Wording(place, self._context, self._preferred, self._options.is_sure_of)
 
-    def _preferred(self, referent: Span) -> Span:
-        chain = self._context.chain(referent)
-        if not self._options.names or chain is None or chain in self._named:
-            return referent
-        return full_name(referent, self._context) or referent
+    def _preferred(self, record: Pronoun, referent: Span) -> Wanted:
+        """A short name will do once the passage has the full one. A description never will."""
+        context, chain = self._context, self._context.chain(referent)
+        if not self._options.names or chain is None:
+            return Wanted(referent)
+        predicate = child(record.token.head, "attr")  # as in "He was Tom Hale"
+        if predicate is not None and chain in self._entities_headed_by(predicate):
+            return Wanted(referent)
+        if chain in self._named and context.is_name(referent.start_char, referent.end_char):
+            return Wanted(name_alone(referent, context))
+        return full_name(referent, context, self._options, record.confidence) or Wanted(referent)
 
     def _entity(self, span: Span) -> Entity:
         chain = self._context.chain(span)
@@ -175,9 +190,16 @@ class _Rewriter:
     def _holds(self, start: int, end: int) -> bool:
         return self._passage.start <= start and end <= self._passage.end
 
+    def _with_one_stop(self, edit: Replacement) -> Replacement:
+        """The stop of "Acme Inc." also ends the sentence."""
+        follows = self._context.text[edit.end_char : edit.end_char + 2]
+        is_doubled = edit.text.endswith(".") and follows[:1] == "." and follows != ".."
+        return replace(edit, text=edit.text[:-1]) if is_doubled else edit
+
     def _accept(self, edits: list[Replacement]) -> bool:
         """Takes an anaphor's edit with those of its verbs that the passage has, or none."""
         start, end = self._passage.start_char, self._passage.end_char
+        edits = list(map(self._with_one_stop, edits))
         inside = [edit for edit in edits if start <= edit.start_char and edit.end_char <= end]
         characters = [i for edit in inside for i in range(edit.start_char, edit.end_char)]
         if edits[0] not in inside or not self._edited.isdisjoint(characters):

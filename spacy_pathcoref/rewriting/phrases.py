@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import prod
 
 from spacy.tokens import Span, Token
 
@@ -13,6 +14,7 @@ from ..syntax.inflection import definite_start
 from .capitals import is_proper, plain_spelling
 from .context import NARRATION, RewritingContext
 from .edits import Replacement, apply_replacements, replace_tokens
+from .full_names import Wanted
 from .neighbours import after, before, child, lower
 from .ones import one_edit
 from .referents import can_be_copied, conjuncts, is_bound, referents_of
@@ -34,6 +36,7 @@ class Phrase:
     bare: bool = False  # a common noun without a determiner
     keeps_case: bool = False  # also at a sentence's start
     ends_in_other_noun: bool = False  # as "the fields of the form" does
+    confidence: float = 1.0  # of the links that its wording follows, together
 
     @property
     def can_possess(self) -> bool:
@@ -56,7 +59,7 @@ class Wording:
         self,
         place: Token,
         context: RewritingContext,
-        prefer: Callable[[Span], Span],
+        prefer: Callable[[Pronoun, Span], Wanted],
         is_sure_of: Callable[[Pronoun | One], bool],
     ) -> None:
         self._is_sure_of = is_sure_of
@@ -71,9 +74,10 @@ class Wording:
         person = lexicon.GROUP_OF.get(token.lower_) not in (lexicon.NEUT, lexicon.PLUR)
         phrases = []
         for span in referents:
-            preferred = self._prefer(span)
-            phrase = self.of_span(preferred, depth, person=person)
-            if phrase is None and preferred != span:
+            preferred, confidence = self._prefer(record, span)
+            if phrase := self.of_span(preferred, depth, person=person):
+                phrase = replace(phrase, confidence=phrase.confidence * confidence)
+            elif preferred != span:
                 phrase = self.of_span(span, depth, person=person)
             if phrase is None:
                 return None
@@ -89,6 +93,7 @@ class Wording:
         if code is None or inner is None:
             return None
         edits, sources = inner
+        confidence = prod(edit.confidence for edit in edits)
         heads = conjuncts(span)
         articles = self._articles(span, heads, person)
         is_shouted = span.text.isupper()  # otherwise its words in capitals are acronyms
@@ -118,6 +123,7 @@ class Wording:
             and _is_plural(span[-1]) is not False,
             sources=(span, *sources),
             joined=joined,
+            confidence=confidence,
             keeps_case=_is_identifier(span),
             ends_in_other_noun=not (head_is_cut or is_proper(span[-1]))
             and any(token.dep_ == "prep" for token in span),
@@ -176,7 +182,7 @@ class Wording:
             if phrase is None or (possessive and not phrase.can_possess):
                 return None
             text = phrase.possessive(self._context.apostrophe) if possessive else phrase.text
-            edits.append(replace_tokens(token, token, text, 1.0))
+            edits.append(replace_tokens(token, token, text, pronoun.confidence * phrase.confidence))
             sources += phrase.sources
         return edits, sources
 
@@ -269,4 +275,5 @@ def _join(members: list[Phrase]) -> Phrase | None:
     if len(set(texts)) < len(texts) or text.count(" ") >= _MOST_WORDS:
         return None
     sources = tuple(span for member in members for span in member.sources)
-    return Phrase(text, True, members[-1].ends_in_plural, sources, joined=True)
+    confidence = prod(member.confidence for member in members)
+    return Phrase(text, True, members[-1].ends_in_plural, sources, True, confidence=confidence)

@@ -66,7 +66,7 @@ def _is_predicate(pronoun: Token, referent: Span) -> bool:
 
 def pronoun_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) -> list[Replacement]:
     """The pronoun's edit, then those of its verbs. Empty if the phrase does not fit."""
-    token, confidence = record.token, record.confidence
+    token, confidence = record.token, record.confidence * phrase.confidence
     group = lexicon.GROUP_OF[token.lower_]
     was_plural = group == lexicon.PLUR
     plural = was_plural if phrase.plural is None else phrase.plural

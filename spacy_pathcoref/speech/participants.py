@@ -1,66 +1,80 @@
-"""Who can speak, and who is spoken to."""
+"""Who can speak, who is called by name, and who is told."""
+
+from functools import cached_property
 
 import numpy as np
 
 from ..entities.personhood import PLAUSIBLY_HUMAN
 from ..entities.stage import Entities
-from ..syntax import lexicon
+from ..syntax import labels, lexicon
 from ..syntax.mentions import COMMON, NAME, Mentions
-from .utterances import NOBODY, Party, Utterance
+from .quotations import Quotations
 
 
 class Participants:
-    """`person` is by mention, and `quote_of` by token."""
+    """Flags by mention."""
 
-    def __init__(self, mentions: Mentions, entities: Entities, quote_of: np.ndarray) -> None:
-        self.mentions, self.quote_of = mentions, quote_of
+    def __init__(self, mentions: Mentions, entities: Entities, quotations: Quotations) -> None:
+        self.mentions, self.entities, self.quotations = mentions, entities, quotations
         tokens = mentions.tokens
         self.person = np.isin(mentions.group, (lexicon.MASC, lexicon.FEM, lexicon.SPEAKER))
         self.person |= (entities.human > PLAUSIBLY_HUMAN) & np.isin(mentions.kind, (NAME, COMMON))
-        self.person |= tokens.entity_in("PERSON")[mentions.head]
-        self._entity, self._possessor = entities.of_mention, tokens.dep_in("poss")
-        self._vocatives = self._find_vocatives()
-        self._vocative_heads = mentions.head[self._vocatives]
+        self.person |= tokens.entity_in("PERSON")[mentions.head] | (entities.listed >= 0)
+        self.subject = tokens.dep_in(labels.SUBJECT)[mentions.head]
+        self.quoted_in = quotations.of_token[mentions.head]
+        self._before, self._after = tokens.previous[mentions.start], tokens.next[mentions.end - 1]
 
-    def same(self, first: Party, second: Party) -> bool:
-        return bool(
-            first and second and self._entity[first.mention] == self._entity[second.mention]
-        )
+    @cached_property
+    def speech_verb(self) -> np.ndarray:
+        """By token."""
+        tokens = self.mentions.tokens
+        return tokens.lemma_in(lexicon.SPEECH_VERBS) & tokens.tag_in(labels.VERB)
 
-    def addressee(self, said: Utterance, other_party: Party) -> Party:
-        """A name called out, else the one who is told, else the one known before."""
-        first, last = self._vocative_heads.searchsorted([said.start, said.end + 1])
-        choices = [Party(int(name), "vocative") for name in self._vocatives[first:last][:1]]
-        choices += self._told(said.verb) if said.verb >= 0 else []
-        choices += [said.addressee, Party(other_party.mention, "other_party")]
-        return next((c for c in choices if c and not self.same(c, said.speaker)), NOBODY)
-
-    def _told(self, verb: int) -> list[Party]:
+    @cached_property
+    def says(self) -> np.ndarray:
+        """The parser often misreads `said Ann`, so the word order counts too."""
         mentions, tokens = self.mentions, self.mentions.tokens
-        after, found = int(mentions.head.searchsorted(verb)), []
-        for mention in range(after, min(after + 3, len(mentions))):
-            head = mentions.head[mention]
-            lead = tokens.words[verb + 1 : mentions.start[mention]]
-            told = not lead and tokens.lemmas[verb] in lexicon.TELLING_VERBS
-            aimed = lead[-1:] in (["to"], ["at"]) and len(lead) < 5
-            beside_verb = self.quote_of[head] == self.quote_of[verb]
-            if (
-                (told or aimed)
-                and beside_verb
-                and self.person[mention]
-                and not self._possessor[head]
-            ):
-                found.append(Party(mention, "told"))
-        return found
+        subjects = np.zeros(len(tokens.index), bool)
+        subjects[tokens.subject[self.speech_verb]] = True
+        inverted = self.speech_verb[self._before] & tokens.tag_in("'' `` , :")[self._before - 1]
+        return subjects[mentions.head] | (inverted & ~tokens.dep_in("poss")[mentions.head])
 
-    def _find_vocatives(self) -> np.ndarray:
+    @cached_property
+    def told(self) -> np.ndarray:
+        """The person after "told", "said to" or "turned to"."""
+        tokens, before = self.mentions.tokens, self._before
+        is_object = tokens.lemma_in(lexicon.TELLING_VERBS)[before] & ~self.says
+        aimed = tokens.word_in({"to", "at", "toward", "towards"})[before]
+        return (is_object | aimed) & self.person & ~tokens.dep_in("poss")[self.mentions.head]
+
+    @cached_property
+    def called(self) -> np.ndarray:
+        """Set off as a vocative: "Thank you, Tom", or "Yes, sir"."""
         mentions, tokens = self.mentions, self.mentions.tokens
-        before, after = tokens.previous[mentions.start], tokens.next[mentions.end - 1]
+        head, before, after = mentions.head, self._before, self._after
         comma = tokens.word_in({","})
-        opens = tokens.starts_sentence[mentions.start] | tokens.word_in({'"', "'", ":"})[before]
-        closes = tokens.word_in({",", ".", "?", "!"})[after]
+        opens = tokens.starts_sentence[mentions.start] | tokens.tag_in("`` : UH")[before]
+        opens |= tokens.word_in({'"', "'"})[before]
+        closes = tokens.word_in({",", ".", "?", "!", ";", "--", "—", '"'})[after] | (after < 0)
         set_off = (comma[before] & closes) | (opens & (comma | tokens.word_in({"!"}))[after])
-        listed = mentions.widest_at[mentions.head] != mentions.index
-        listed |= tokens.dep_in("conj")[mentions.head]
-        renames = tokens.dep_in("appos")[mentions.head] & comma[before] & comma[after]
-        return np.flatnonzero(set_off & self.person & (mentions.kind == NAME) & ~listed & ~renames)
+        listed = (mentions.widest_at[head] != mentions.index) | tokens.dep_in("conj")[head]
+        listed &= tokens.child("cc")[tokens.first_conjunct[head]] >= 0
+        renames = tokens.dep_in("appos")[head] & comma[before] & comma[after]
+        renames &= (tokens.head[head] == before - 1) & tokens.tag_in(labels.NOUN)[before - 1]
+        return set_off & self.person & (mentions.group < 0) & ~listed & ~renames
+
+    @cached_property
+    def names_itself(self) -> np.ndarray:
+        """The name in "I am Ann", "my name is Ann" and "call me Ann"."""
+        tokens, before = self.mentions.tokens, self._before
+        second = tokens.previous[before]
+        word = tokens.word_in
+        found = word({"am", "'m", ","})[before] & word({"i"})[second]
+        found |= word({"me"})[before] & word({"call"})[second]
+        found |= (
+            word({"is", "'s", "was"})[before]
+            & word({"name"})[second]
+            & word({"my"})[tokens.previous[second]]
+        )
+        possessor = tokens.dep_in("poss")[self.mentions.head]
+        return found & (self.mentions.kind == NAME) & ~possessor

@@ -1,30 +1,75 @@
-"""The speech stage."""
+"""What can be told of speech before the pronouns are resolved."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..entities.stage import Entities
-from ..syntax.mentions import Mentions
-from ..syntax.quotes import find_quotes, quote_of_tokens
+from ..models.network import Network
+from ..syntax import lexicon
+from ..syntax.mentions import NAME, Mentions
+from ..syntax.quotes import Quote
+from .cues import Cues, find_cues
 from .participants import Participants
-from .quotations import Attribution
+from .quotations import Quotations
 from .turns import find_turns
-from .utterances import TAG_LENGTH, Speech
+from .utterances import Utterance
+
+_JUST_AFTER = 16  # tokens
 
 
-def find_speech(mentions: Mentions, entities: Entities) -> Speech:
+@dataclass(frozen=True)
+class Speech:
+    """The arrays are by token, and about the innermost quotation or turn. They hold mentions,
+    which may be pronouns ("she said"), or -1."""
+
+    people: Participants
+    cues: Cues
+    turns: list[Utterance]
+    quote_of: np.ndarray
+    utterance_of: np.ndarray  # the turns are numbered after the quotations
+    speaker_of: np.ndarray
+    addressee_of: np.ndarray
+    last_speaker: np.ndarray  # in narration just after an utterance: who spoke it
+
+    def narrating(self) -> np.ndarray:
+        """The mentions that are a narrator's I, me and my."""
+        mentions = self.people.mentions
+        own = (mentions.group == lexicon.SPEAKER) & (self.utterance_of[mentions.head] < 0)
+        return np.flatnonzero(own)
+
+
+def find_speech(
+    mentions: Mentions, entities: Entities, quotes: list[Quote], network: Network | None
+) -> Speech:
     tokens = mentions.tokens
-    quotes = find_quotes(tokens)
-    quote_of = quote_of_tokens(tokens, quotes)
-    participants = Participants(mentions, entities, quote_of)
-    quoted, turns = Attribution(participants).utterances(quotes), find_turns(participants)
+    quotations = Quotations(tokens, quotes)
+    people = Participants(mentions, entities, quotations)
+    cues, turns = find_cues(people, network), find_turns(people)
 
     turn_of = np.full(len(tokens.index), -1)
-    for number, turn in enumerate(turns, len(quoted)):
+    for number, turn in enumerate(turns, len(quotations)):
         turn_of[turn.start : turn.end + 1] = number
-    utterances, utterance_of = quoted + turns, np.where(quote_of >= 0, quote_of, turn_of)
-    parties = [(said.speaker.mention, said.addressee.mention) for said in utterances]
-    speaker_of, addressee_of = np.array([*parties, (-1, -1)])[utterance_of].T
+    quote_of = quotations.of_token
+    utterance_of = np.where(quote_of >= 0, quote_of, turn_of)
+    called = np.full(len(quotations), -1)
+    if len(quotations):
+        names = np.flatnonzero(people.called & (mentions.kind == NAME) & (people.quoted_in >= 0))[
+            ::-1
+        ]
+        called[people.quoted_in[names]] = names
+    speaker_of, addressee_of = (
+        np.concatenate([quoted, np.array([*(party.mention for party in parties), -1])])[
+            utterance_of
+        ]
+        for quoted, parties in (
+            (cues.best(), (turn.speaker for turn in turns)),
+            (called, (turn.addressee for turn in turns)),
+        )
+    )
     last_spoken = np.maximum.accumulate(np.where(utterance_of >= 0, tokens.index, -1))
-    just_after = (utterance_of < 0) & (tokens.index - last_spoken < 2 * TAG_LENGTH)
+    just_after = (utterance_of < 0) & (tokens.index - last_spoken < _JUST_AFTER)
     last_speaker = np.where(just_after, speaker_of[last_spoken], -1)
-    return Speech(utterances, quote_of, utterance_of, speaker_of, addressee_of, last_speaker)
+    return Speech(
+        people, cues, turns, quote_of, utterance_of, speaker_of, addressee_of, last_speaker
+    )

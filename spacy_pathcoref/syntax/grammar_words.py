@@ -30,12 +30,6 @@ AFTER_DEPARTMENT = word_set(
     "department dept support helpdesk desk team staff services service systems security manager "
     "policy admin guy guys infrastructure equipment"
 )
-ORGANISATION_ENDINGS = lexicon.COMPANY_SUFFIXES | word_set(
-    "company group holdings partners brothers sons associates bank motors airlines airways "
-    "industries technologies systems labs laboratories pharmaceuticals electronics communications "
-    "enterprises international capital insurance energy foods stores studios records press "
-    "foundation institute university college llp lp ag sa nv"
-)
 BEFORE_MENTIONED = word_set("pronoun pronouns singular plural generic dummy")
 ARGUMENT_PREPOSITIONS = word_set("to at for with on upon from of against")
 CLAUSE_TAKERS = word_set("say think hope guess reckon suppose swear bet insist wish")

@@ -5,6 +5,7 @@ from ..word_sets import word_set
 # The seven groups of Bergsma & Lin. The first four are also the gender/number classes.
 MASC, FEM, NEUT, PLUR, SPEAKER, ADDRESSEE, SPEAKERS = range(7)
 GENDERS = ("masc", "fem", "neut", "plur")
+UNKNOWN_GENDER = "unknown"  # of a narrator who has no name
 GROUP_FORMS = (
     "he him his himself",
     "she her hers herself",
@@ -27,6 +28,7 @@ FEMALE_TITLES = word_set(
     "mrs ms miss madam madame mme mlle mademoiselle lady dame queen princess duchess baroness "
     "countess empress sister aunt auntie mother frau signora señora grandma granny"
 )
+MAIDEN_TITLES, MARRIED_TITLES = word_set("miss mademoiselle mlle"), word_set("mrs madame mme lady")
 NEUTRAL_TITLES = word_set(
     "dr doctor prof professor president senator sen rep representative gov governor mayor judge "
     "justice minister prime secretary chancellor chairman chairwoman general gen colonel col major "
@@ -35,8 +37,11 @@ NEUTRAL_TITLES = word_set(
 )
 GENDERED_TITLES = MALE_TITLES | FEMALE_TITLES
 TITLES = GENDERED_TITLES | NEUTRAL_TITLES
+WRITTEN_TITLES = TITLES | {f"{title}." for title in TITLES}
+INSIDE_NAMES = word_set("- . 's & of the de da del della di du la le van von der den bin ibn al el")
+# What tells namesakes apart, as it is written after a name.
+GENERATIONS = word_set("jr sr jr. sr. i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi")
 NAME_SUFFIXES = word_set("jr sr esq")
-COMPANY_SUFFIXES = word_set("inc ltd corp co plc llc gmbh corporation limited")
 # Those that may describe an organisation whatever its name says.
 GENERAL_ORGANISATION_NOUNS = word_set(
     "company firm corporation business group bank retailer manufacturer maker carmaker airline "
@@ -44,6 +49,9 @@ GENERAL_ORGANISATION_NOUNS = word_set(
     "organisation organization club band supplier regulator"
 )
 PLACE_NOUNS = word_set("city town village country nation state province county island region")
+
+NAMING_WORDS = word_set("named called titled entitled dubbed nicknamed christened known identified")
+FORMER_AND_LATTER = word_set("former latter")
 
 DEFINITE = word_set("the this that these those")
 INDEFINITE = word_set("a an another")
@@ -82,6 +90,10 @@ FEMALE_NOUNS = FEMALE_TITLES | word_set(
     "woman girl lass daughter wife mum mom mama mamma niece grandmother granddaughter girlfriend "
     "widow bride nun actress waitress hostess mistress maid spokeswoman businesswoman chairwoman "
     "heroine goddess landlady stepmother fiancée"
+)
+KIN_NOUNS = word_set(
+    "son daughter child wife husband widow brother sister mother father uncle aunt niece nephew "
+    "cousin grandson granddaughter grandfather grandmother heir"
 )
 CLAUSE_OPENERS = word_set("that to who whom which whether if how why what when for since")
 PLURAL_OBJECTS = word_set("them us you these those which whom both several many few")

@@ -6,12 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from . import labels, lexicon
+from .hashing import combine
 from .plain_text import TURN_ENDS
 from .tokens import Tokens, follow, running_count
 
 PRONOUN, NAME, COMMON, COORDINATION, QUANTIFIER = range(5)
 _LONGEST_NAME = 12
 _LONGEST_PHRASE = 40
+_INNER_BREAK = re.compile(r'.(["“”—]|--).')
 # "4.2 Supplier" and "(b) Tenant", but neither "4.2 Million" nor "1.5 GB".
 _LIST_NUMBER = re.compile(
     r"(?:(?:Section |Article |Clause |§ ?)?\d{1,3}(?:\.\d{1,3})+\.?|"
@@ -134,10 +136,27 @@ def _proper_words(tokens: Tokens) -> np.ndarray:
     lone = tokens.dep_in(labels.ARGUMENT) & bare & tokens.tag_in("NN JJ RB FW UH VB")
     opens = tokens.starts_sentence | tokens.tag_in(labels.PUNCTUATION)[tokens.previous]
     proper = tokens.tag_in(labels.PROPER) | (tokens.capitalised & (named | (lone & ~opens)))
-    return proper & (tokens.group < 0)
+    proper |= tokens.familiar & (~opens | tokens.tag_in("NN NNS JJ RB UH"))
+    proper &= (tokens.group < 0) & ~_glued(tokens)
+    return proper | _named_elsewhere(tokens, proper & ~opens, tokens.tag_in("NN NNS JJ") & ~proper)
 
 
-def _entity_starts(tokens: Tokens) -> np.ndarray:
+def _glued(tokens: Tokens) -> np.ndarray:
+    """Two words that the tokenizer left as one, such as `No"--said`."""
+    return tokens.matches(_INNER_BREAK)
+
+
+def _named_elsewhere(tokens: Tokens, sure: np.ndarray, doubtful: np.ndarray) -> np.ndarray:
+    """The doubtful words with a capital that their Doc has as a name, and never without one."""
+    key = combine(tokens.doc, tokens.word_hash)
+    found = doubtful & tokens.capitalised
+    found[found] = np.isin(key[found], key[sure & tokens.capitalised])
+    if found.any():
+        found[found] = ~np.isin(key[found], key[~tokens.capitalised])
+    return found
+
+
+def entity_starts(tokens: Tokens) -> np.ndarray:
     return follow(np.where(tokens.inside_entity, tokens.previous, tokens.index))
 
 
@@ -147,15 +166,17 @@ def _heads(tokens: Tokens, proper: np.ndarray) -> np.ndarray:
     # "The Obama administration said that he ...": a name may modify a common noun.
     ends_name = proper & ~proper[tokens.next] & ~tokens.inside_entity[tokens.next]
     modifying_name = ends_name & tokens.dep_in("compound nmod") & ~proper[tokens.head]
+    modifying_name |= ends_name & modifier & tokens.familiar
     modifying_name &= ~tokens.tag_in("HYPH")[tokens.next]
+    modifying_name &= ~(tokens.inside_entity & (tokens.head < tokens.index) & proper[tokens.head])
     quantifier = tokens.tag_in("CD DT JJ JJR JJS") & tokens.dep_in(
         "nsubj nsubjpass dobj dative pobj"
     )
     quantifier &= ~tokens.word_in(lexicon.DEMONSTRATIVES) & ~tokens.entity_in("DATE TIME")
     heads = noun | modifying_name | quantifier | (tokens.word_in(lexicon.ONES) & ~modifier)
-    heads &= tokens.by_form(lambda form: form[:1].isalnum())
+    heads &= tokens.by_form(lambda form: form[:1].isalnum()) & ~_glued(tokens)
     # The parts of one name or hyphenated word are no mentions of their own.
-    entity_start = _entity_starts(tokens)
+    entity_start = entity_starts(tokens)
     heads &= ~(
         proper
         & proper[tokens.governor]
@@ -164,8 +185,18 @@ def _heads(tokens: Tokens, proper: np.ndarray) -> np.ndarray:
     )
     hyphen = tokens.word_in({"-"}) & (tokens.char_start == tokens.char_end[tokens.previous])
     heads &= ~(hyphen[tokens.next] & (tokens.dep == tokens.dep[tokens.next]))
+    # Nor are "Jr." after a comma, and the "Mrs." of "Mrs. Lund".
+    comma = tokens.word_in({","})[tokens.previous]
+    heads &= ~(
+        tokens.word_in({"jr", "jr.", "sr", "sr."})
+        & comma
+        & proper[tokens.previous[tokens.previous]]
+    )
+    heads &= ~(
+        tokens.word_in({"mr.", "mrs.", "ms.", "dr."}) & heads[tokens.next] & proper[tokens.next]
+    )
     heads[turn_labels(tokens)[1]] = True
-    return heads | (tokens.group >= 0)
+    return (heads | (tokens.group >= 0)) & ~tokens.part_of_listed_name
 
 
 def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -174,10 +205,11 @@ def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     first = tokens.child(tokens.dep_in(labels.PREMODIFIER) & (index < tokens.head))
     start = np.where(first < 0, index, tokens.left_edge[first])
     named = proper & ~tokens.dep_in("conj") & ~tokens.entity_in("DATE TIME")
-    start = np.where(named, np.minimum(start, _entity_starts(tokens)), start)
+    start = np.where(named, np.minimum(start, entity_starts(tokens)), start)
     # The parser glues headings, speakers' labels and clauses onto a phrase.
     opens = tokens.word_in({":", ";", "--", "—"})[tokens.previous] | (tokens.newlines_before > 1)
     opens |= tokens.starts_sentence & ~tokens.inside_entity
+    opens |= _glued(tokens)[tokens.previous]
     opens[_after_list_numbers(tokens)] = True
     start = np.maximum(start, np.maximum.accumulate(np.where(opens, index, 0)))
     start = np.where(index - start > _LONGEST_PHRASE, index, np.minimum(start, index))
@@ -201,7 +233,21 @@ def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     of_object[clause_words[of_object + 1] > clause_words[index]] = -1
     tail = follow(np.where(of_object < 0, index, of_object))
     tail = np.where(tail - index > _LONGEST_PHRASE, index, tail)
-    return start, name_end, np.maximum(name_end, name_end[tail])
+    tail_end = np.where(tail == index, name_end, _with_spouse(tokens, proper, name_end)[tail])
+    return start, name_end, np.maximum(name_end, tail_end)
+
+
+def _with_spouse(tokens: Tokens, proper: np.ndarray, name_end: np.ndarray) -> np.ndarray:
+    """The ends of names, where that of "Mr." in "Mr. and Mrs. Finch" is after the surname."""
+    title, after = tokens.word_in(lexicon.WRITTEN_TITLES), tokens.next
+    first = np.flatnonzero(title & tokens.word_in({"and", "&"})[after] & title[after[after]])
+    ends = name_end.copy()
+    for word in first.tolist():
+        last = word + 2
+        while last - word < _LONGEST_NAME and proper[after[last]] and tokens.capitalised[last + 1]:
+            last += 1
+        ends[word] = last + 1
+    return ends
 
 
 def _after_list_numbers(tokens: Tokens) -> np.ndarray:

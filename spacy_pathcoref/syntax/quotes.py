@@ -1,5 +1,6 @@
 """Where quotations open and close."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from . import lexicon
 from .tokens import Tokens
 
+_GLUED_MARK = re.compile(r'.["“”]|["“”].')
 _BEFORE_OPENING = "([—–-\"“'‘:"
 
 
@@ -21,7 +23,9 @@ class Quote:
 
 def find_quotes(tokens: Tokens) -> list[Quote]:
     """In the order of their opening marks."""
-    double = tokens.word_in(lexicon.DOUBLE_QUOTES)
+    # The tokenizer leaves a mark between two words, as in `No"--said`, inside one token.
+    inner = tokens.matches(_GLUED_MARK)
+    double = tokens.word_in(lexicon.DOUBLE_QUOTES) | inner
     marks = np.flatnonzero(double | tokens.word_in(lexicon.SINGLE_QUOTES))
     paragraph_ends = tokens.paragraph.searchsorted(tokens.paragraph[marks], side="right") - 1
     quotes: list[Quote] = []
@@ -30,12 +34,13 @@ def find_quotes(tokens: Tokens) -> list[Quote]:
     for mark, last in zip(marks.tolist(), paragraph_ends.tolist(), strict=True):
         kind = bool(double[mark])
         pending = {key: quote for key, quote in pending.items() if quote.end >= mark}
-        if kind in pending and (not _opens(tokens, mark) or _closes_after_dash(tokens, mark)):
+        opens = kind not in pending if inner[mark] else _opens(tokens, mark)
+        if kind in pending and (not opens or _closes_after_dash(tokens, mark)):
             if kind or not _is_apostrophe(tokens, mark):
                 quote = pending.pop(kind)
                 quote.end, quote.closed = mark, True
                 left_open = left_open if quote.nested else -2
-        elif _opens(tokens, mark):
+        elif opens and not (inner[mark] and _follows_digit(tokens, mark)):
             if kind in pending:
                 interrupted = pending.pop(kind)
                 interrupted.end = left_open = mark - 1
@@ -57,6 +62,11 @@ def _opens(tokens: Tokens, mark: int) -> bool:
     return (
         text[start] not in "”’»" and bool(after) and (before.isspace() or before in _BEFORE_OPENING)
     )
+
+
+def _follows_digit(tokens: Tokens, mark: int) -> bool:
+    """As in 5"x7."""
+    return tokens.words[mark].partition('"')[0][-1:].isdigit()
 
 
 def _closes_after_dash(tokens: Tokens, mark: int) -> bool:

@@ -1,6 +1,7 @@
 """A batch of parsed Docs, read once into arrays."""
 
-from collections.abc import Callable, Container, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -10,12 +11,13 @@ from spacy.tokens import Doc
 from ..layout.prose import prose_doc
 from ..layout.stored import layout_of
 from . import labels, lexicon
-from .hashing import hash_words
+from .hashing import combine, find, hash_words
 from .labels import DEPS, ENTITIES, TAGS
 from .plain_text import count_newlines, straighten
 
 _COLUMNS = [ORTH, LEMMA, TAG, DEP, HEAD, ENT_TYPE, ENT_IOB, SENT_START, SPACY]
 _INSIDE_ENTITY = 1
+_ENDS_A_NAME = re.compile(r'["“”;?—]|--')
 _SPACES = np.array(["", " "], dtype=object)
 
 
@@ -47,6 +49,20 @@ def _heads_among(kept: np.ndarray, dropped: np.ndarray, relative: np.ndarray) ->
     index = np.arange(len(relative))
     head = follow(np.where(dropped, index + relative, index))[index + relative][kept]
     return np.where((head == kept) | dropped[head], -1, running_count(~dropped)[head])
+
+
+class _Numbered:
+    """Each token's string as a number, so that a short list is quick to look for."""
+
+    def __init__(self, strings: list[str], of_token: np.ndarray) -> None:
+        self._numbers = dict(zip(strings, range(len(strings)), strict=True))
+        self._size = len(strings)
+        self._of_token = np.fromiter(map(self._numbers.get, strings), np.int64)[of_token]
+
+    def among(self, strings: Collection[str]) -> np.ndarray:
+        listed = np.zeros(self._size + 1, bool)
+        listed[[self._numbers.get(string, -1) for string in strings]] = True
+        return listed[self._of_token]
 
 
 class Tokens:
@@ -82,6 +98,8 @@ class Tokens:
         self.char_start = offsets[kept]
         self.char_end = self.char_start + length[kept]
         self.doc, self._form, self._lemma = self.doc[kept], self._form[kept], self._lemma[kept]
+        self._word_numbers = _Numbered(self._lower_forms, self._form)
+        self._lemma_numbers = _Numbered(self._lemmas, self._lemma)
 
         _, _, tag, dep, _, entity, iob, _, _ = columns[:, kept]
         self.index = np.arange(len(kept))
@@ -94,10 +112,27 @@ class Tokens:
         self.sentence = np.cumsum(self.starts_sentence) - 1
         # The recogniser sometimes takes a heading with its text, or "Byron wrote Lara", for a name.
         verb = self.tag_in("VBD VBZ VBP MD") & ~self.capitalised
-        broken = (self.newlines_before > 1) | self.starts_doc | verb | verb[self.previous]
+        # In dialogue it runs on over the end of the quotation.
+        stop = verb | self.matches(_ENDS_A_NAME)
+        broken = (self.newlines_before > 1) | self.starts_doc | stop | stop[self.previous]
         self.inside_entity = (iob == _INSIDE_ENTITY) & ~broken
+        self.part_of_listed_name = np.zeros_like(broken)  # all but its head
         self.word_hash = hash_words(self._lower_forms)[self._form]
+        self._part_familiar_names()
         self.lemma_hash = hash_words(self._lemmas)[self._lemma]
+
+    def _part_familiar_names(self) -> None:
+        """Nor is "Sam to Dora" one name, in a Doc that knows Sam or Dora as a person."""
+        alone = self.entity_in("PERSON") & ~self.inside_entity & ~self.inside_entity[self.next]
+        key = combine(self.doc, self.word_hash)
+        known, counts = np.unique(key[alone & self.capitalised], return_counts=True)
+        # By token: a word that its Doc has several times as a person's whole name.
+        self.familiar = self.capitalised.copy()
+        self.familiar[self.capitalised] = find(known[counts > 1], key[self.capitalised]) >= 0
+        gap = self.inside_entity & ~self.capitalised & ~self.word_in(lexicon.INSIDE_NAMES)
+        gap &= self.familiar[self.previous] | self.familiar[self.next]
+        self.inside_entity &= ~(gap | gap[self.previous])
+        self.entity, self.entity_id = self.entity * ~gap, self.entity_id * ~gap
 
     def at(self, doc: int, char: np.ndarray | int) -> np.ndarray:
         """The token at or before a character of one of the Docs."""
@@ -111,6 +146,27 @@ class Tokens:
         self.entity, self.entity_id = self.entity * kept, self.entity_id * kept
         self.inside_entity &= kept
 
+    def forget_paragraphs(self, docs: np.ndarray) -> None:
+        """Read the flagged Docs as if each stood on one line."""
+        self.newlines_before = self.newlines_before * ~np.append(docs, False)[self.doc]
+
+    def take_for_names(self, words: np.ndarray) -> None:
+        """Read the flagged words as proper nouns."""
+        self.tag = np.where(words & ~self.tag_in(labels.PROPER), TAGS.names.index("NNP"), self.tag)
+
+    def take_for_one_name(self, first: int, end: int) -> None:
+        """Read these tokens as a person's name, however they were parsed."""
+        own = self.index[first:end]
+        outside = (self.head[own] < first) | (self.head[own] >= end)
+        top = own[(outside * (1 + ~DEPS.among("compound nmod punct")[self.dep[own]])).argmax()]
+        others = own[own != top]
+        # Only a word that hangs inside the name can be moved without making a cycle.
+        inner = others[~outside[own != top]]
+        self.head[inner], self.dep[others] = top, DEPS.names.index("compound")
+        self.tag[own[self.capitalised[own]]] = TAGS.names.index("NNP")
+        self.entity[own], self.part_of_listed_name[others] = ENTITIES.names.index("PERSON"), True
+        self.inside_entity[first : end + 1] = [False, *[True] * (end - first - 1), False]
+
     def _read_strings(self, string_ids: np.ndarray) -> tuple[list[str], np.ndarray]:
         distinct, first, which = np.unique(string_ids, return_index=True, return_inverse=True)
         # Docs of one batch may come from different vocabularies.
@@ -122,11 +178,21 @@ class Tokens:
         """The function of each token's text, computed once for each distinct text."""
         return np.fromiter(map(function, self._forms), dtype, len(self._forms))[self._form]
 
-    def word_in(self, words: Container[str]) -> np.ndarray:
-        return np.fromiter(map(words.__contains__, self._lower_forms), bool)[self._form]
+    def word_in(self, words: Collection[str]) -> np.ndarray:
+        return self._word_numbers.among(words)
 
-    def lemma_in(self, lemmas: Container[str]) -> np.ndarray:
-        return np.fromiter(map(lemmas.__contains__, self._lemmas), bool)[self._lemma]
+    def lemma_in(self, lemmas: Collection[str]) -> np.ndarray:
+        return self._lemma_numbers.among(lemmas)
+
+    def matches(self, pattern: re.Pattern[str]) -> np.ndarray:
+        """For a pattern that no word of letters alone has, which saves searching those."""
+        found = np.zeros(len(self._forms), bool)
+        found[[n for n in self._odd_forms if pattern.search(self._forms[n])]] = True
+        return found[self._form]
+
+    @cached_property
+    def _odd_forms(self) -> list[int]:
+        return [number for number, form in enumerate(self._forms) if not form.isalpha()]
 
     def tag_in(self, names: str) -> np.ndarray:
         return TAGS.among(names)[self.tag]
@@ -181,9 +247,14 @@ class Tokens:
         """The pronoun group, or -1."""
         groups = np.array([lexicon.GROUP_OF.get(form, -1) for form in self._lower_forms])
         group = groups[self._form]
-        # "IT", "US" and "a gold mine" are no pronouns; "It" is one however it was tagged.
+        # "IT", "US", "Henry I" and "a gold mine" are no pronouns; "It" is one in any case.
         lookalike = (group >= lexicon.SPEAKER) | self.by_form(lambda form: form == "IT")
-        return np.where(lookalike & ~self.tag_in("PRP PRP$"), -1, group)
+        before = self.previous
+        regnal = self.word_in({"i"}) & (self.newlines_before == 0)
+        regnal &= (self.tag_in("NNP") & self.entity_in("PERSON EVENT"))[before]
+        regnal &= self.inside_entity | self.starts_sentence[before]
+        regnal &= ~self.word_in({"am", "'m", "'ve", "'ll", "'d", "have", "do", "said"})[self.next]
+        return np.where((lookalike & ~self.tag_in("PRP PRP$")) | regnal, -1, group)
 
     @cached_property
     def reflexive(self) -> np.ndarray:

@@ -116,6 +116,10 @@ class Gender:
     def counts(self, phrases: list[Headword]) -> np.ndarray:
         return self.table[phrase_keys(phrases)[:, 0]]
 
+    def word_counts(self, hashes: np.ndarray) -> np.ndarray:
+        """Shape (4, words, 4): as a noun, as a whole name, and as a name's first or last word."""
+        return self.table[combine(np.arange(4)[:, None], hashes)]
+
     def estimate(self, phrases: list[Headword]) -> tuple[np.ndarray, np.ndarray]:
         """Probabilities, shape (phrases, 4), and the number of counts behind each."""
         is_name = np.array([phrase.is_name for phrase in phrases], dtype=bool)[:, None]
@@ -123,8 +127,7 @@ class Gender:
         # Alone, a word is the whole phrase; after a title or first name it says less.
         alone = ~several & np.array([not phrase.title for phrase in phrases], dtype=bool)
         lasts = [phrase.last for phrase in phrases]
-        by_kind = self.table[combine(np.arange(4)[:, None], hash_words(lasts))]
-        noun, name, first, last = by_kind
+        noun, name, first, last = self.word_counts(hash_words(lasts))
         as_name = name + np.where(alone[:, None], 0.5 * first + 0.25 * last, last)
         counts = np.where(is_name, as_name + 0.1 * noun, noun + 0.02 * as_name)
         roles = np.where(alone, spelling.WORD, spelling.LAST)

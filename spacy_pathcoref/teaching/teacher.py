@@ -26,6 +26,7 @@ from ..pronouns.default import DefaultModel
 from ..pronouns.discourse import Discourse
 from ..pronouns.link_scores import OPTIONS, LinkScores
 from ..pronouns.links import Link
+from ..pronouns.reading import Reading
 from ..syntax.tokens import Tokens
 from ..tables.lookup import TableLookup, load_bundle
 from ..training.ones import fill_some_referents
@@ -96,11 +97,14 @@ class Teacher:
         self._pronoun_encoder, self._use_encoder, self._sense_encoder = (
             encoder_of(bundle, source.options) for bundle, _ in loaded
         )
-        self._tables = TableLookup(load_bundle(source.tables))
+        self._tables, self._reading = (
+            TableLookup(load_bundle(source.tables)),
+            Reading.of(loaded[0][0]),
+        )
 
     def lesson(self, docs: Sequence[Doc]) -> Lesson:
         tokens = Tokens(docs)
-        discourse = Discourse(tokens, self._tables, encoder=self._pronoun_encoder)
+        discourse = Discourse(tokens, self._tables, self._reading, self._pronoun_encoder)
         ones = Occurrences(tokens, encoder=self._sense_encoder)
         with one_blas_thread():
             links = self._pronouns.predict(discourse).links if len(discourse.pronouns) else []

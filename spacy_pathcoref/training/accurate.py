@@ -11,6 +11,7 @@ from ..pronouns.accurate import AccurateModel
 from ..pronouns.encoder_features import SamenessFeatures, WiderCandidateFinder, blend_choices
 from ..pronouns.link_features import LinkChoices, LinkFeatures
 from ..pronouns.link_scores import LinkScores
+from ..pronouns.reading import Reading
 from ..settings import Settings
 from ..tables.lookup import TableLookup
 from .dataset import Dataset
@@ -20,10 +21,6 @@ from .network import fit_network
 from .pronoun_entities import Linked, train_entities
 from .pronoun_links import count_labels, link_examples, prepare
 from .vectors import fit_vectors
-
-
-def with_encoder(model: Bundle, encoder: Bundle) -> Bundle:
-    return Bundle("model", model.meta | encoder.meta, model.arrays | encoder.arrays, model.files)
 
 
 def train_links(examples: Sequence[Parsed], tables: Bundle, settings: Settings) -> Bundle:
@@ -40,13 +37,14 @@ def train_links(examples: Sequence[Parsed], tables: Bundle, settings: Settings) 
 def train_pronouns(
     unseen: Sequence[Parsed], links: Bundle, encoder: Encoder, tables: Bundle, settings: Settings
 ) -> Bundle:
-    """Neither the links nor the encoder may have learnt from these texts."""
+    """Neither the links nor the encoder may have learnt from these texts. `links` may hold the
+    blends for entities and speech too."""
     settings = settings | {
         section: settings[section] | settings[f"accurate_{section}"]
         for section in ("pronouns", "entity_network")
     }
     vectors, link_network = Vectors(links.arrays), Network.read("links", links.meta, links.arrays)
-    batches = list(prepare(unseen, TableLookup(tables), settings, [], encoder))
+    batches = list(prepare(unseen, TableLookup(tables), settings, [], encoder, Reading.of(links)))
     blending: list[LinkChoices] = []
     for batch in batches:
         discourse = batch.discourse

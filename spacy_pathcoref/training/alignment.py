@@ -9,7 +9,7 @@ import numpy as np
 from ..corpora.labels import LabelledText, MentionLabel
 from ..pronouns.discourse import Discourse
 from ..pronouns.link_scores import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT
-from ..syntax.mentions import COORDINATION, NAME, PRONOUN
+from ..syntax.mentions import COORDINATION, NAME, PRONOUN, Mentions
 from .dataset import RIGHT, UNKNOWN, WRONG
 
 _RIGHT_OPTIONS = {
@@ -21,14 +21,13 @@ _RIGHT_OPTIONS = {
 _NO_CHAIN = -1
 
 
-class Gold:
+class MentionGold:
     """A batch's labels by mention. `skipped` gets the pronoun labels that fit no pronoun."""
 
     def __init__(
-        self, discourse: Discourse, texts: Sequence[LabelledText], skipped: list[str] | None = None
+        self, mentions: Mentions, texts: Sequence[LabelledText], skipped: list[str] | None = None
     ) -> None:
-        self.discourse = discourse
-        n_mentions = len(discourse.mentions)
+        self.mentions, n_mentions = mentions, len(mentions)
         self.chain = np.full(n_mentions, _NO_CHAIN)
         self.labelled = np.zeros(n_mentions, dtype=bool)  # pronouns whose answer is known
         self.options = np.zeros((n_mentions, len(OPTIONS)), dtype=bool)
@@ -37,13 +36,12 @@ class Gold:
         self._skipped = [] if skipped is None else skipped
         for doc, text in enumerate(texts):
             self._align(doc, text)
-        self._spread_over_entities()
 
-    def _number(self, doc: int, chain: str) -> int:
+    def number(self, doc: int, chain: str) -> int:
         return self._chains.setdefault((doc, chain), len(self._chains))
 
     def _align(self, doc: int, text: LabelledText) -> None:
-        tokens, mentions = self.discourse.tokens, self.discourse.mentions
+        tokens, mentions = self.mentions.tokens, self.mentions
         first, last = mentions.doc.searchsorted([doc, doc + 1]).tolist()
         offset = tokens.doc_offsets[doc]
         heads = (tokens.char_start[mentions.head[first:last]] - offset).tolist()
@@ -60,7 +58,7 @@ class Gold:
                     max(end, label.end) - min(start, label.start)
                 )
                 if fit > fits.get(mention, 0):
-                    fits[mention], self.chain[mention] = fit, self._number(doc, label.chain)
+                    fits[mention], self.chain[mention] = fit, self.number(doc, label.chain)
         # A coordination and its first member have one head, but only one of them is meant.
         for group in (first + np.flatnonzero(mentions.kind[first:last] == COORDINATION)).tolist():
             if self.chain[group] == self.chain[group + 1] != _NO_CHAIN:
@@ -75,11 +73,11 @@ class Gold:
                 continue
             pronoun = pronoun_at[start]
             self.labelled[pronoun], self.among_names[pronoun] = True, kind == "name"
-            self.chain[pronoun] = _NO_CHAIN if chain is None else self._number(doc, chain)
+            self.chain[pronoun] = _NO_CHAIN if chain is None else self.number(doc, chain)
             self.options[pronoun, _RIGHT_OPTIONS.get(kind, [])] = True
 
     def _headed_like(self, label: MentionLabel, inside: range, offset: int) -> list[int]:
-        tokens, mentions = self.discourse.tokens, self.discourse.mentions
+        tokens, mentions = self.mentions.tokens, self.mentions
         heads = {mention: mentions.head[mention] for mention in inside}
         starts = {mention: tokens.char_start[head] - offset for mention, head in heads.items()}
         marked = [m for m in inside if any(start <= starts[m] < end for start, end in label.heads)]
@@ -93,6 +91,17 @@ class Gold:
         nouns = [m for m in inside if len(inside) == 1 or mentions.kind[m] != PRONOUN]
         tops = [m for m in nouns if is_top(heads[m])] or nouns[:1]
         return [m for m in tops if heads[m] == heads[tops[0]]]
+
+
+class Gold(MentionGold):
+    """With the right answers for pronouns."""
+
+    def __init__(
+        self, discourse: Discourse, texts: Sequence[LabelledText], skipped: list[str] | None = None
+    ) -> None:
+        super().__init__(discourse.mentions, texts, skipped)
+        self.discourse = discourse
+        self._spread_over_entities()
 
     def _spread_over_entities(self) -> None:
         """Corpora that mark one antecedent leave the same name elsewhere unmarked."""

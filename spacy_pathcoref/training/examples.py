@@ -1,6 +1,8 @@
 """Labelled texts with their parses."""
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +16,26 @@ from ..bundles import Bundle, replacing
 from ..corpora.labels import LabelledText
 from ..errors import PathcorefError
 from ..files.docs import read_docs
+from ..syntax.plain_text import pieces
 
 OUR_FACTORIES = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
 _BATCH_TOKENS = 40_000
+
+
+class Coverage(IntEnum):
+    """What the labels tell of names and descriptions."""
+
+    NOTHING = 0
+    ALIASES = 1  # only how the labelled ones stand to each other
+    SOME_ENTITIES = 2  # all mentions of some, such as those that have a pronoun
+    ALL = 3
 
 
 class Parsed(NamedTuple):
     labels: LabelledText
     doc: Doc
     weight: float = 1.0
+    coverage: Coverage = Coverage.NOTHING
 
 
 def parse(texts: Sequence[LabelledText], nlp: Language, cache: Path | None = None) -> list[Parsed]:
@@ -34,12 +47,21 @@ def parse(texts: Sequence[LabelledText], nlp: Language, cache: Path | None = Non
         docs = list(read_docs(stored, nlp.vocab))
     else:
         ours = [n for n in nlp.pipe_names if nlp.get_pipe_meta(n).factory in OUR_FACTORIES]
-        parsed = nlp.pipe(strings, batch_size=16, disable=ours)
-        docs = list(tqdm(parsed, desc="Parsing", total=len(strings), disable=None, leave=False))
+        cuts = [list(pieces(text)) for text in strings]
+        size = 16 if all(len(each) == 1 for each in cuts) else 1  # which bounds the memory
+        parsed = nlp.pipe((cut for each in cuts for cut in each), batch_size=size, disable=ours)
+        shown = tqdm(cuts, desc="Parsing", disable=None, leave=False)
+        docs = [_joined(list(islice(parsed, len(each)))) for each in shown]
         if stored:
             with replacing(stored) as temporary:
                 DocBin(docs=docs).to_disk(temporary)
     return [Parsed(*pair) for pair in zip(texts, docs, strict=True)]
+
+
+def _joined(parts: list[Doc]) -> Doc:
+    if len(parts) == 1:
+        return parts[0]
+    return Doc.from_docs(parts, ensure_whitespace=False)
 
 
 def in_batches(examples: Sequence[Parsed]) -> Iterable[list[Parsed]]:

@@ -1,4 +1,4 @@
-"""Trains the entity network on the model's own histories, and measures the rules for speakers."""
+"""Trains the entity network on the model's own histories, and measures the rules for turns."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -9,13 +9,12 @@ import numpy as np
 from ..bundles import Bundle
 from ..models.network import Network
 from ..pronouns.beliefs import BeliefState
-from ..pronouns.decisions import Thresholds, decide, speaker_links
+from ..pronouns.decisions import Thresholds, turn_links
 from ..pronouns.entity_features import EntityFeatures
 from ..pronouns.link_scores import MISSING, SPLIT, LinkScores
 from ..pronouns.ranking import Blend, EntityRanking
 from ..settings import Settings
 from ..speech.utterances import RULES
-from ..syntax import lexicon
 from .dataset import RIGHT, UNKNOWN, WRONG, Dataset, Labelled
 from .network import fit_network
 from .pronoun_links import Batch
@@ -46,7 +45,7 @@ def train_entities(linked: Sequence[Linked], settings: Settings) -> Bundle:
     thresholds = Thresholds(**settings["pronoun_thresholds"])
     meta: dict[str, Any] = {
         "entities": network.layout,
-        "speaker_rules": _rule_precision(linked, network, blend, thresholds),
+        "speaker_rules": _rule_precision([each.batch for each in linked]),
         "blend": list(blend),
         "thresholds": thresholds._asdict(),
     }
@@ -71,18 +70,14 @@ def _examples(batch: Batch, ranking: EntityRanking) -> Labelled:
     return Labelled(choices, labels, no_options, batch.weights * usable, batch.groups)
 
 
-def _rule_precision(
-    linked: Sequence[Linked], network: Network, blend: Blend, thresholds: Thresholds
-) -> dict[str, float]:
-    """How often each rule for speakers is right, given that the pronoun it builds on is."""
+def _rule_precision(batches: Sequence[Batch]) -> dict[str, float]:
+    """How often each rule for the speaker or addressee of a `Name:` turn is right."""
     right = defaultdict[str, float](lambda: _PRIOR_CASES * _PRIOR_PRECISION)
-    expected = defaultdict[str, float](lambda: _PRIOR_CASES)
-    for each in linked:
-        chain, discourse = each.batch.gold.chain, each.batch.discourse
-        if ((discourse.mentions.group >= lexicon.SPEAKER) & (chain >= 0)).any():
-            third_person = decide(each.ranking(network, blend).run(), thresholds, 0.0)
-            for rule, link in speaker_links(discourse, third_person, dict.fromkeys(RULES, 1.0)):
-                if chain[link.pronoun] >= 0:
-                    right[rule] += int(chain[link.pronoun] == chain[link.referent])
-                    expected[rule] += link.confidence
-    return {rule: round(min(right[rule] / expected[rule], _HIGHEST_PRECISION), 3) for rule in RULES}
+    cases = defaultdict[str, float](lambda: _PRIOR_CASES)
+    for batch in batches:
+        chain = batch.gold.chain
+        for rule, link in turn_links(batch.discourse, dict.fromkeys(RULES, 1.0)):
+            if chain[link.pronoun] >= 0:
+                right[rule] += int(chain[link.pronoun] == chain[link.referent])
+                cases[rule] += 1
+    return {rule: round(min(right[rule] / cases[rule], _HIGHEST_PRECISION), 3) for rule in RULES}

@@ -8,6 +8,7 @@ import numpy as np
 from ..models.encoder.runtime import Encoder
 from ..pronouns.discourse import Discourse
 from ..pronouns.link_features import LinkChoices
+from ..pronouns.reading import Reading
 from ..settings import Settings
 from ..syntax.tokens import Tokens
 from ..tables.lookup import TableLookup
@@ -32,6 +33,7 @@ def prepare(
     settings: Settings,
     skipped: list[str],
     encoder: Encoder | None = None,
+    reading: Reading | None = None,
 ) -> Iterator[Batch]:
     """Some texts lose their named entities, so that the model can do without."""
     random = np.random.default_rng(settings["training"]["seed"])
@@ -41,7 +43,7 @@ def prepare(
         groups = np.array([numbers.setdefault(text, len(numbers)) for text in texts])
         tokens = Tokens([example.doc for example in chunk])
         tokens.forget_entities(random.random(len(chunk)) < settings["pronouns"]["without_entities"])
-        discourse = Discourse(tokens, tables, encoder=encoder)
+        discourse = Discourse(tokens, tables, reading, encoder)
         if len(discourse.pronouns):
             gold = Gold(discourse, [example.labels for example in chunk], skipped)
             doc = discourse.mentions.doc[discourse.pronouns]

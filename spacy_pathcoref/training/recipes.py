@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from .examples import Coverage
+
 # Each has a training and a dev split.
 WRITTEN_FIELDS = ("clinical", "contracts", "reviews", "talk", "tickets")
 FIELDS = ("manuals", "licences", *WRITTEN_FIELDS)
@@ -22,6 +24,20 @@ ONE_CORPORA = tuple(
 
 # The others count once. GAP has one pronoun a text, and each is hard.
 WEIGHTS = {"gap-train": 2.5, "gum-train": 1.3, "gum-noncommercial-train": 1.3, "anc-train": 1.5}
+# For entities, the written texts hold the hard kinds, and the novels the links that matter most.
+WEIGHTS |= {"written-entities-train": 2.0, "written-names-train": 1.5, "novels-train": 2.0}
+
+# By corpus, without its split.
+COVERAGE = {
+    "novels": Coverage.ALIASES,
+    **dict.fromkeys(("litbank", "passages"), Coverage.SOME_ENTITIES),
+    **dict.fromkeys(
+        ("gum", "articles", "stories", "manual-entities", "written-entities", "written-names"),
+        Coverage.ALL,
+    ),
+}
+ENTITY_CORPORA = tuple(f"{name}-train" for name in COVERAGE)
+SPEECH_CORPORA = ("novels-train", "litbank-train", "articles-train")
 
 RECIPES: dict[str, dict[str, tuple[str, ...]]] = {
     "default": {
@@ -79,6 +95,32 @@ ENCODER_ROUNDS = (
         Portion("one-treebank-train", weight=1.5),
     ),
 )
+
+
+# A last round, from the stored model, adds names, descriptions and quotations. It repeats some of
+# the rest, so that nothing is forgotten.
+ENTITY_ROUND = (
+    Portion("articles-train", end=0.6),
+    Portion("stories-train", end=0.5),
+    Portion("novels-train", end=0.33),
+    Portion("manual-entities-train", end=0.5),
+    Portion("written-entities-train"),
+    Portion("gum-train"),
+    Portion("litbank-train", end=0.85),
+    Portion("gap-train", end=0.5, weight=3.0),
+    Portion("passages-train", start=0.13, end=0.16),
+    Portion("anc-train", end=0.3),
+    Portion("written-train", end=0.5, run=2),
+    *(Portion(f"{name}-train", end=0.3) for name in WRITTEN_FIELDS),
+    *(Portion(f"{name}-train", end=0.5, run=2, swap_genders=True) for name in HARD_KINDS),
+    *(Portion(f"{name}-train", start=0.5, run=2) for name in HARD_KINDS),
+    Portion("one-extra-train", start=0.25, end=0.37, weight=1.5),
+    Portion("one-written-train", end=0.5),
+)
+
+
+def coverage_of(corpus: str) -> Coverage:
+    return COVERAGE.get(corpus.rpartition("-")[0], Coverage.NOTHING)
 
 
 def is_for_blending(corpus: str, number: int) -> bool:

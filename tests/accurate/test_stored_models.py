@@ -23,4 +23,6 @@ def test_a_stored_model_gives_its_answers(model, parser, empty_cache):
     records, wanted = [*coref.pronouns, *coref.ones], expected[model]
     assert [r.antecedent and r.antecedent.text for r in records] == wanted["antecedents"]
     # The 8-bit products differ a little between processors.
-    assert [r.confidence for r in records] == pytest.approx(wanted["confidences"], abs=0.03)
+    for record, confidence in zip(records, wanted["confidences"], strict=True):
+        is_shipped = getattr(record, "kind", "") == "deictic"  # the speech model's, and not theirs
+        assert is_shipped or record.confidence == pytest.approx(confidence, abs=0.03)

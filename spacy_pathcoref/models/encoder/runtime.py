@@ -28,6 +28,7 @@ class Encoder:
         self._options, self._heads = options, Heads(model.arrays)
         self.folder = self._files.graph.parent
         self.reach = Reach(*model.meta["encoder"]["reach"])
+        self.reads_entities: bool = model.meta["encoder"].get("entities", False)
         # By process: a session's threads do not survive a fork, and freeing it would wait for them.
         self._sessions: dict[int, Any] = {}
         try:

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...encoding.windows import Placed, Subwords, can_give_sense, linkable
+from ...encoding.anaphors import can_give_sense, linkable
+from ...encoding.windows import Placed, Subwords
 from ...models.encoder import shapes
 from ...models.encoder.shapes import Reach, Window
 from ...ones.occurrences import ANAPHORIC, USES
+from ...pronouns.default import DefaultModel
 from ...pronouns.discourse import Discourse
 from ...syntax import lexicon
 from ...syntax.tokens import Tokens
@@ -17,6 +19,7 @@ from ..alignment import Gold
 from ..dataset import RIGHT, UNKNOWN, WRONG
 from ..examples import Parsed, in_batches
 from ..ones import OneGold
+from .entity_labels import EntityLabels
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -52,8 +55,10 @@ def label_windows(
     tokenizer: "Tokenizer",
     random: np.random.Generator,
     skipped: list[str],
+    resolver: DefaultModel | None = None,
 ) -> Iterator[list[LabelledWindow]]:
-    """A list for each text."""
+    """A list for each text. With a `resolver` for the pronouns that have no label, names,
+    descriptions and quotations are labelled too."""
     for batch in in_batches(examples):
         discourse = Discourse(Tokens([example.doc for example in batch]), tables)
         mentions = discourse.mentions
@@ -62,19 +67,23 @@ def label_windows(
             OneGold.align(batch, skipped),
         )
         pronouns, ones = mentions.head[gold.labelled], one_gold.occurrences.ones
+        others = EntityLabels(gold, batch, resolver) if resolver else None
         for doc, example in enumerate(batch):
             found: list[LabelledWindow] = []
             own_pronouns, own_ones = (
                 at[discourse.tokens.doc[at] == doc] for at in (pronouns, ones)
             )
-            if len(anaphors := np.union1d(own_pronouns, own_ones)):
-                reach = Reach(
-                    *random.integers(*_PRONOUN_REACH if len(own_pronouns) else _ONE_REACH)
-                )
+            anaphors = np.union1d(own_pronouns, own_ones)
+            anaphors = np.union1d(anaphors, others.anaphors(doc)) if others else anaphors
+            if len(anaphors):
+                only_ones = len(anaphors) == len(own_ones)
+                reach = Reach(*random.integers(*_ONE_REACH if only_ones else _PRONOUN_REACH))
                 for placed in Subwords(mentions, doc, tokenizer).windows(anaphors, reach):
                     found.append(LabelledWindow.blank(placed.window, example.weight))
                     _label_pronouns(found[-1], placed, gold)
                     _label_ones(found[-1], placed, one_gold)
+                    if others:
+                        others.fill(placed, found[-1].pair_labels, found[-1].anaphor_labels)
             yield found
 
 
@@ -100,8 +109,8 @@ def _label_pronouns(example: LabelledWindow, placed: Placed, gold: Gold) -> None
 
 
 def _label_ones(example: LabelledWindow, placed: Placed, gold: OneGold) -> None:
-    mentions, tokens = gold.occurrences.mentions, gold.occurrences.tokens
-    for row in np.flatnonzero(tokens.group[placed.anaphors] < 0):
+    mentions = gold.occurrences.mentions
+    for row in np.flatnonzero(np.isin(placed.anaphors, gold.occurrences.ones)):
         one, mention = placed.anaphors[row], placed.mentions
         label = gold.occurrences.ones.searchsorted(one)
         example.anaphor_labels[row, shapes.USES] = np.arange(len(USES)) == gold.uses[label]

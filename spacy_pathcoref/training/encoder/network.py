@@ -19,11 +19,11 @@ class _FrozenProduct(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor, back: Tensor) -> Tensor:
         context.back = back
-        return torch.addmm(bias, inputs, weight)
+        return torch.addmm(bias, inputs.to(weight.dtype), weight).float()
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None, None]:
-        return gradients[0] @ context.back, None, None, None
+        return (gradients[0].to(context.back.dtype) @ context.back).float(), None, None, None
 
 
 class Adapted(nn.Module):
@@ -38,6 +38,12 @@ class Adapted(nn.Module):
         if rank:
             self.down = nn.Parameter(torch.randn(n_in, rank) / (3 * n_in) ** 0.5)
             self.up = nn.Parameter(torch.zeros(rank, n_out))
+
+    def halve(self) -> None:
+        """The frozen product in bfloat16, which is much faster on a processor that has it."""
+        self.weight, self.bias, self.back = (
+            part.bfloat16() for part in (self.weight, self.bias, self.back)
+        )
 
     def forward(self, inputs: Tensor) -> Tensor:
         frozen = _FrozenProduct.apply(inputs, self.weight, self.bias, self.back)

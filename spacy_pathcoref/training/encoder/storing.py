@@ -29,6 +29,7 @@ def stored_encoder(
         f"encoder.{name}": value.numpy().astype(np.float16) for name, value in tensors.items()
     }
     spec = {key: settings[key] for key in _SHAPE} | {"checksum": base.checksum()}
+    spec |= {"entities": True} if settings.get("entities") else {}
     return Bundle("model", {"encoder": spec}, arrays)
 
 
