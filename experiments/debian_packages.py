@@ -16,7 +16,7 @@ MANUALS = {
     "python-sqlalchemy-doc": ("1.4.46+ds1-1", "doc/python-sqlalchemy-doc/html"),
     "sphinx-doc": ("5.3.0-4", "doc/sphinx-doc/html"),
 }
-# Held out: no model was trained on these, and no fault was mended from them.
+# No model was trained on these, but the checks on fuller names were tuned on them.
 REPORT_MANUALS = {
     "bind9-doc": ("1:9.18.49-1~deb12u1", "doc"),
     "cmake-doc": ("3.25.1-1", "doc"),

@@ -17,7 +17,7 @@ from .forms import Forms, Spelling
 NARRATOR = "I"  # as an alias
 _EXAMPLE = '{"name": "Philip Orr", "aliases": ["Pip"], "gender": "masc"}'
 _UNICODE_FORMS: Final = ("NFC", "NFD")
-_KEYS = ("name", "aliases", "gender", "mentions", "quotations")  # `pathcoref cast` adds the counts
+COLUMNS = ("name", "aliases", "gender", "mentions", "quotations")  # `cast` adds the counts
 
 
 class Member(NamedTuple):
@@ -32,7 +32,7 @@ class Member(NamedTuple):
 
         if not isinstance(given, Mapping):
             raise refuse(f"is {given!r:.60}")
-        if unknown := [key for key in given if key not in _KEYS]:
+        if unknown := [key for key in given if key not in COLUMNS]:
             raise refuse(f"has the unknown key {unknown[0]!r}")
         name, aliases, gender = given.get("name"), given.get("aliases") or [], given.get("gender")
         if not isinstance(name, str) or not name.strip():

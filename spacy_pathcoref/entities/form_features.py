@@ -23,6 +23,7 @@ class FormFeatures:
     def __init__(self, traits: Traits) -> None:
         self._forms = forms = traits.forms
         self._tables, self._heads = traits.tables, traits.mentions.head
+        self._stems, self._nicknames = stems(forms), nickname_rows(forms)
         tokens, names, head = traits.tokens, forms.names, traits.mentions.head[forms.names]
         self._gender = np.stack([forms.mean(column) for column in traits.own.gender[names].T], 1)
         self._kinds = np.stack([forms.mean(tokens.entity_in(kind)[head]) for kind in _KINDS], 1)
@@ -101,7 +102,7 @@ class FormFeatures:
         same_first, same_last = equal[:, 0, 0], forms.last_word[short] == forms.last_word[full]
         acronym = (mine[:, 0] == forms.initials[full]) & (n_mine == 1)
         nickname = self._is_nickname(short, full) & ~same_first
-        pet_form = (stem := stems(forms))[short] == stem[full]
+        pet_form = self._stems[short] == self._stems[full]
         starts = [
             forms.spellings[a].words[0].startswith(b) or b.startswith(forms.spellings[a].words[0])
             for a, b in zip(
@@ -178,7 +179,7 @@ class FormFeatures:
     def _is_nickname(self, short: np.ndarray, full: np.ndarray) -> np.ndarray:
         """Whether the first words may stand for one given name."""
         forms = self._forms
-        nicknamed, given = nickname_rows(forms)
+        nicknamed, given = self._nicknames
         owner = np.concatenate([np.arange(len(forms)), nicknamed])
         order = np.argsort(owner, kind="stable")
         owner, given = owner[order], np.concatenate([forms.words[:, 0], given])[order]

@@ -115,8 +115,8 @@ class Forms:
         self.suspect &= ~self.titled & (tables.association.node_count(self.words[:, 0]) > 10)
         strays = running_count(~tokens.capitalised & ~tokens.word_in(lexicon.INSIDE_NAMES))
         self.suspect |= (self.count == 1) & (strays[end[first]] > strays[lead])
-        ordinary = _is_ordinary(mentions, np.stack([lead, end[first] - 1]).ravel(), tables)
-        ordinary &= ~tokens.familiar[np.stack([lead, end[first] - 1]).ravel()]
+        edges = np.concatenate([lead, end[first] - 1])
+        ordinary = _is_ordinary(mentions, edges, tables) & ~tokens.familiar[edges]
         at_start, at_end = ordinary.reshape(2, -1)
         self.opens_with_role = at_start & ~self.titled & (self.n_words > 1)  # "Corporal Hale"
         self.has_ordinary_word = self.opens_with_role | (at_end & (self.n_words > 1))
@@ -176,8 +176,7 @@ def _bounds(
     generation = tokens.word_in(lexicon.GENERATIONS) & tokens.capitalised & (tokens.group < 0)
     after = tokens.next[end - 1]
     with_comma = (
-        tokens.word_in({","})[after]
-        & tokens.word_in({"jr", "jr.", "sr", "sr."})[tokens.next[after]]
+        tokens.word_in({","})[after] & tokens.word_in(lexicon.JUNIOR_AND_SENIOR)[tokens.next[after]]
     )
     couple = (
         title[opened]

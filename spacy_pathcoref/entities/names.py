@@ -47,8 +47,8 @@ def link_names(
 
 def _centre_on_usual_names(forms: Forms, linking: Linking) -> None:
     """If "Athens" may be "Old Athens", the doubt is in the rare name, and not in the usual one."""
-    anchor, confidence = np.array(linking.anchor)[forms.names], np.array(linking.confidence)
-    entity = np.array(linking.anchor)[forms.first]
+    anchors, confidence = np.array(linking.anchor), np.array(linking.confidence)
+    anchor, entity = anchors[forms.names], anchors[forms.first]
     order = np.lexsort((forms.height, forms.count, entity))
     usual = np.zeros(len(confidence), np.int64)
     usual[entity[order]] = order

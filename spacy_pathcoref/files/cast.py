@@ -9,12 +9,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..entities.cast import Cast, Member
+from ..entities.cast import COLUMNS, Cast, Member
 from ..errors import PathcorefError
 from .cells import defused
 from .texts import format_of, read_texts
 
-COLUMNS = ("name", "aliases", "gender", "mentions", "quotations")
 _BETWEEN_ALIASES = re.compile(r"[;|,\r\n]")
 _DEFUSED = re.compile("^'(?=[=+@-])")
 _GENDERS = {"m": "masc", "male": "masc", "f": "fem", "female": "fem"}
@@ -41,9 +40,8 @@ def read_cast(path: Path) -> CastFile:
         fields = {key.strip().lower(): value for key, value in record.fields.items()}
         own = {key: v for key, v in record.fields.items() if key.strip().lower() not in COLUMNS}
         for key in own:
-            if (meant := get_close_matches(key.lower(), COLUMNS[1:3], 1, 0.75)) and meant[
-                0
-            ] not in fields:
+            meant = get_close_matches(key.lower(), COLUMNS[1:3], 1, 0.75)
+            if meant and meant[0] not in fields:
                 raise PathcorefError(f"{record.place}: has {key!r}. Call it {meant[0]!r}.")
         aliases, gender = fields.get("aliases") or [], fields.get("gender")
         if isinstance(aliases, str):

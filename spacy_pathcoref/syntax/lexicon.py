@@ -40,7 +40,8 @@ TITLES = GENDERED_TITLES | NEUTRAL_TITLES
 WRITTEN_TITLES = TITLES | {f"{title}." for title in TITLES}
 INSIDE_NAMES = word_set("- . 's & of the de da del della di du la le van von der den bin ibn al el")
 # What tells namesakes apart, as it is written after a name.
-GENERATIONS = word_set("jr sr jr. sr. i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi")
+JUNIOR_AND_SENIOR = word_set("jr sr jr. sr.")
+GENERATIONS = JUNIOR_AND_SENIOR | word_set("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi")
 NAME_SUFFIXES = word_set("jr sr esq")
 # Those that may describe an organisation whatever its name says.
 GENERAL_ORGANISATION_NOUNS = word_set(

@@ -188,9 +188,7 @@ def _heads(tokens: Tokens, proper: np.ndarray) -> np.ndarray:
     # Nor are "Jr." after a comma, and the "Mrs." of "Mrs. Lund".
     comma = tokens.word_in({","})[tokens.previous]
     heads &= ~(
-        tokens.word_in({"jr", "jr.", "sr", "sr."})
-        & comma
-        & proper[tokens.previous[tokens.previous]]
+        tokens.word_in(lexicon.JUNIOR_AND_SENIOR) & comma & proper[tokens.previous[tokens.previous]]
     )
     heads &= ~(
         tokens.word_in({"mr.", "mrs.", "ms.", "dr."}) & heads[tokens.next] & proper[tokens.next]
