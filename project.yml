@@ -67,11 +67,13 @@ assets:
     description: "Not fetchable: the ANC labels aligned to their texts, and the dev sets as scored"
   - dest: "${vars.data}/books"
     description: "Not fetchable: four novels of the Project Dialogism Novel Corpus, for scores only"
+  - dest: "${vars.data}/chats"
+    description: "Not fetchable: CANARD's dev set and TREC CAsT, as turns with their rewrites"
   - dest: "${vars.data}/one"
     description: "Not fetchable: uses of 'one' drawn from GUM, EWT and GUMBridge"
 
 workflows:
-  all: [check, manuals, convert, parse, bootstrap, priors, train-entities, train-speech, train, train-encoder, train-accurate, teach, evaluate, documents, ablate, assemble, package, benchmark]
+  all: [check, manuals, convert, parse, bootstrap, priors, train-entities, train-speech, train-parties, train, train-encoder, train-accurate, teach, train-conversations, evaluate, documents, ablate, assemble, package, benchmark]
   demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
   open: [open-convert, open-train, open-teach, open-evaluate]
   adapt: [adapt-bootstrap, adapt-assemble]
@@ -130,12 +132,19 @@ commands:
     deps: [assets/models/shared/entities, work/corpus, configs/training.cfg, spacy_pathcoref/training/speech.py]
     outputs: [assets/models/shared/speech]
 
+  - name: train-parties
+    help: "Train the networks for I, you and we outside quotations, which they share too"
+    script: ["python scripts/train_parties.py work assets/models --seed ${vars.seed}"]
+    deps: [assets/models/shared/speech, work/corpus, assets/written/parties, configs/training.cfg]
+    outputs: [assets/models/shared/parties]
+
   - name: train
     help: "Train the paper models, and the default ones as they are before teaching"
     script: ["python scripts/train.py work assets/models --seed ${vars.seed}"]
     deps:
       - assets/tables/meta.json
-      - assets/models/shared
+      - assets/models/shared/entities
+      - assets/models/shared/speech
       - work/corpus
       - configs/training.cfg
       - scripts/train.py
@@ -174,10 +183,18 @@ commands:
     deps: [work/untaught, assets/models/accurate, configs/training.cfg, scripts/teach.py]
     outputs: [assets/models/default]
 
+  - name: train-conversations
+    help: "Train each tier's network for the turns of a conversation"
+    script:
+      - "python scripts/train_conversations.py ${vars.data} assets/models --seed ${vars.seed}"
+      - "python scripts/train_conversations.py ${vars.data} assets/models --model accurate --seed ${vars.seed}"
+    deps: [assets/models/default, assets/models/accurate, assets/written/chats, assets/written/asides, configs/training.cfg]
+    outputs: [assets/models/shared/conversations]
+
   - name: evaluate
     help: "Score the models, repeat both papers' experiments, and write the figures into the docs"
     script:
-      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns entities pipelines bias replacements --data ${vars.data} --docs docs"
+      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns entities parties conversations pipelines bias replacements --data ${vars.data} --docs docs"
     deps: [assets/models, work/corpus]
     outputs: [docs/paper-figure-2.png, docs/reliability.png]
 

@@ -6,6 +6,8 @@ NAMES = (
     "ones",
     "pronouns",
     "entities",
+    "parties",
+    "conversations",
     "pipelines",
     "seeds",
     "bias",

@@ -3,6 +3,8 @@
 from contextlib import suppress
 
 from .components.long_texts import resolve_long_text, resolve_texts
+from .conversations.conversation import Conversation
+from .conversations.turn import Turn
 from .errors import PathcorefError
 from .extensions.coref import Coref
 from .extensions.registration import register_extensions as _register_extensions
@@ -15,6 +17,7 @@ __all__ = [
     "Candidate",
     "Chain",
     "Chunk",
+    "Conversation",
     "Coref",
     "One",
     "PathEntry",
@@ -23,6 +26,7 @@ __all__ = [
     "Quote",
     "Replacement",
     "Tables",
+    "Turn",
     "load_tables",
     "render",
     "resolve_long_text",

@@ -1,6 +1,5 @@
 """Which phrases are mentions, and where they start and end, on parses written by hand."""
 
-import numpy as np
 import pytest
 from hand_parses import parse
 
@@ -11,7 +10,6 @@ from spacy_pathcoref.syntax.mentions import (
     PRONOUN,
     QUANTIFIER,
     Mentions,
-    turn_labels,
 )
 from spacy_pathcoref.syntax.tokens import Tokens
 
@@ -202,11 +200,11 @@ def test_determiners():
 def test_a_turn_label_opens_a_line_after_a_sentence_has_ended():
     mentions = find("""
         Ada/NNP/compound>King King/NNP/dep>Hello : Hello/UH . ↵
-        Guest/JJ/amod>Hi : Hi/UH . ↵
+        Guest/JJ/amod>Hi : Hi/UH ? ↵
         Then/RB/advmod>ask ask/VB ↵ Ben/NNP/dobj>ask : go/VB/conj>ask .
     """)
     words = mentions.tokens.words
-    labels = [words[first : last + 1] for first, last in np.transpose(turn_labels(mentions.tokens))]
+    labels = [words[turn.speaker.start : turn.speaker.stop] for turn in mentions.turns]
     assert labels == [["ada", "king"], ["guest"]]
     assert texts(mentions) == ["Ada King", "Guest", "Ben"]
 

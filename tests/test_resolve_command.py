@@ -435,3 +435,59 @@ def test_chunks_need_a_count_and_json(capsys, options):
     with pytest.raises(SystemExit, match="2"):
         cli.main(["resolve", "a.txt", *options])
     assert "--chunks" in capsys.readouterr().err.splitlines()[-1]
+
+
+CHAT = [
+    {"role": "system", "content": "Be brief."},
+    {"role": "user", "content": [{"type": "image"}, {"type": "text", "text": "Who was Zoë Hart?"}]},
+    {"role": "assistant", "content": None, "tool_calls": []},
+    {"role": "tool", "content": "Tom left. He was tired."},
+    {"content": "Where did she live?", "role": "user"},
+]
+
+
+def test_messages_are_written_back_resolved(write, resolve):
+    line = '{"n": 1.10, "messages": ' + json.dumps(CHAT) + "}\n"
+    text = json.dumps({"text": ANN}) + "\n"
+    expected = line.replace("did she", "did Zoë Hart") + text.replace(ANN, ANN_RESOLVED)
+    assert resolve(write("chats.jsonl", line + text)) == expected
+
+
+def test_messages_as_json(write, resolve):
+    name = write("chats.jsonl", json.dumps({"id": 7, "log": CHAT}))
+    row = json.loads(resolve(name, "--column", "log", "--format", "json"))
+    assert (row["id"], [turn["message"] for turn in row["turns"]]) == ("7", [0, 1, 4])
+    assert row["turns"][-1]["anaphors"][0]["referent"]["turn"] == 1
+
+
+def test_a_name_is_the_speaker(write, resolve):
+    messages = [{"role": "user", "name": "Ann Lee", "content": "I have the keys."}]
+    row = json.loads(resolve(write("a.jsonl", json.dumps({"messages": messages})), "--speakers"))
+    assert row["messages"][0]["content"] == "Ann Lee has the keys."
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "message"),
+    [
+        ({"messages": ["Hello"]}, [], "a.jsonl:1: message 1 has no role"),
+        ({"messages": [{"role": "user", "content": 3}]}, [], 'no text as its "content"'),
+        ({"role": "user", "content": "Hello"}, [], "is one message"),
+        ({"messages": CHAT}, ["--chunks", "2"], "Leave out --chunks"),
+    ],
+)
+def test_faults_in_messages_are_named(write, capsys, row, options, message):
+    assert cli.main(["resolve", write("a.jsonl", json.dumps(row)), *options]) == 1
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "frame"),
+    [
+        ("a.eml", "From: Zoë <z@example.org>\r\nSubject: Tom says he is late\r\n\r\n{}\r\n"),
+        ("a.srt", "1\r\n00:00:01,000 --> 00:00:02,000\r\n{}\r\n"),
+        ("a.vtt", "\ufeffWEBVTT\n\nNOTE Tom says he is late\n\n00:01.000 --> 00:02.000\n{}\n"),
+    ],
+)
+def test_mail_and_subtitles_keep_their_bytes(write, resolve, tmp_path, name, frame):
+    resolve(write(name, frame.format(ANN)), "-o", f"out/{name}")
+    assert (tmp_path / "out" / name).read_bytes() == frame.format(ANN_RESOLVED).encode()

@@ -1,9 +1,10 @@
-"""Links I and you to the narrator, and to a quotation's speaker and addressee."""
+"""Links I, you and we: to a party that is named, a narrator, or a quotation's parties."""
 
 import numpy as np
 
 from ..pronouns.decisions import deictic_link
 from ..speech.model import Parties
+from ..speech.parties import find_parties
 from ..syntax import lexicon
 from ..syntax.mentions import NAME
 from .voices import Voices
@@ -12,7 +13,9 @@ from .voices import Voices
 def link_i_and_you(voices: Voices) -> None:
     discourse, narrators = voices.discourse, voices.narrators
     mentions, speech = discourse.mentions, discourse.speech
+    _link_named_parties(voices)
     narrating, quoted_in = speech.narrating(), speech.people.quoted_in
+    narrating = narrating[voices.entity[narrating] < 0]
     entity, confidence = (column[mentions.doc[narrating]] for column in narrators)
     confidence *= np.where(entity == narrating, 1.0, discourse.reading.speech_model.one_narrator)
     found = [(narrating, entity, confidence, np.full(len(narrating), -1))]
@@ -28,6 +31,24 @@ def link_i_and_you(voices: Voices) -> None:
     kept = (entity >= 0) & (confidence >= voices.threshold)
     if kept.any():
         _link(voices, pronouns[kept], Parties(entity[kept], confidence[kept]), cue[kept])
+
+
+def _link_named_parties(voices: Voices) -> None:
+    """A narrator whose name the dialogue shows keeps it, and a cast's narrator does too."""
+    discourse = voices.discourse
+    speech, mentions = discourse.speech, discourse.mentions
+    networks = discourse.reading.speech_model.networks
+    is_named = mentions.group[voices.narrators.entity] < 0
+    is_named |= discourse.reading.cast.narrator >= 0
+    narrating = speech.narrating()
+    known = set(narrating[is_named[mentions.doc[narrating]]].tolist())
+    for pronoun, name, label, confidence in find_parties(speech, networks, voices.threshold):
+        if pronoun not in known:
+            if label >= 0 and not mentions.is_role[label] and not mentions.is_label[name]:
+                voices.entity[name] = voices.entity[label]
+            entity = int(voices.entity[name])
+            voices.entity[pronoun] = entity
+            voices.links[pronoun] = deictic_link(pronoun, name, name, entity, confidence)
 
 
 def _link(voices: Voices, pronouns: np.ndarray, parties: Parties, cue: np.ndarray) -> None:

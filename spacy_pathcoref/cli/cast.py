@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..layout.formats import READERS
 from .encoder_options import add_encoder_arguments
 
 
@@ -14,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--format", choices=("csv", "tsv", "json"), help="default: by the output's ending, else csv"
     )
     add("--cast", type=Path, metavar="FILE", help="an edited list to start from")
-    add("--layout", choices=("text", "markdown", "html"), help="default: by the book's ending")
+    add("--layout", choices=tuple(READERS), help="default: by the book's ending")
     add("--encoding", help="default: detect UTF-8, UTF-16 or Windows-1252")
     add("--pipeline", help="a spaCy pipeline's name or folder (default: en_core_web_sm)")
     add("--model", help="default, accurate, paper, or a trained model's folder")

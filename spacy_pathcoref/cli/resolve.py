@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
 
+from ..layout.formats import READERS
 from .encoder_options import add_encoder_arguments
 
 
@@ -19,11 +20,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     reading(
         "--layout",
-        choices=("text", "markdown", "html"),
+        choices=tuple(READERS),
         help="the markup of each document, also in a field or cell "
         "(default: by the file's ending, else text)",
     )
-    reading("--column", default="text", help="the field or column with the text (default: text)")
+    reading(
+        "--column",
+        default="text",
+        help="the field or column with the text (default: text, else messages)",
+    )
     reading("--encoding", help="default: detect UTF-8, UTF-16 or Windows-1252")
     reading(
         "--cell-quotes",
@@ -62,9 +67,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     rewriting = parser.add_argument_group("rewriting").add_argument
     for switch, meaning in {
-        "--minimal": "keep a pronoun whose referent is already named (default: no)",
+        "--minimal": "keep a pronoun whose referent is already named (default: only in chats)",
         "--names": "give each entity its full name once (default: no)",
         "--quotes": "rewrite inside direct quotations too (default: yes)",
+        "--speakers": "write names for I and you (default: no)",
     }.items():
         rewriting(switch, action=BooleanOptionalAction, help=meaning)
     rewriting(

@@ -61,6 +61,7 @@ def resolve_on_cluster(arguments: Namespace) -> None:
             "format": job.format,
             "chunks": rewriting.chunk_sentences,
             **asdict(rewriting.options),
+            "minimal in conversations": rewriting.turn_options.minimal,
             "threshold": options.threshold,
             **({} if options.cast is None else {"the cast": digest(options.cast)}),
             "the pipeline's fingerprint": job.fingerprint,

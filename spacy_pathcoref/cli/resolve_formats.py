@@ -24,6 +24,7 @@ class Result:
     doc: Doc
     replacements: list[Replacement] = field(default_factory=list)
     chunks: list[Chunk] = field(default_factory=list)  # in their place, with --chunks
+    turns: list[dict[str, Any]] | None = None  # of a conversation, whose Doc is empty
 
     @property
     def resolved_text(self) -> str:
@@ -54,12 +55,15 @@ def as_text(result: Result) -> Fragment:
     if isinstance(row, TableRow):
         return Fragment(write_row(row, text), Frame(row.table.heading))
     if isinstance(row, JsonRow):
-        text = (row.before + _json(text) + row.after).translate(_LINE_SEPARATORS)
+        value = _json(text) if result.turns is None else text
+        text = (row.before + value + row.after).translate(_LINE_SEPARATORS)
         return Fragment(text, _ARRAY) if row.in_array else Fragment(text + "\n")
     return Fragment(text if result.record.doc is None else text.removesuffix("\n") + "\n")
 
 
 def as_json(result: Result) -> Fragment:
+    if result.turns is not None:
+        return Fragment(_json_line(result.record, {"turns": result.turns}))
     findings = {
         "text": result.record.text,
         "resolved_text": result.resolved_text,

@@ -15,10 +15,12 @@ from ..errors import PathcorefError
 from ..files.cells import move_row
 from ..files.decoding import BLOCK_BYTES, Charset
 from ..files.foreign import refuse_foreign
+from ..files.messages import MESSAGES
 from ..files.paths import open_bytes
 from ..files.rows import Record, Table, TableRow
 from ..files.texts import STDIN, format_of, list_files, read_texts
 from ..layout.formats import format_of_file
+from ..layout.subtitles import check_subtitles
 
 _log = logging.getLogger(__name__)
 
@@ -87,11 +89,28 @@ class Reader:
                 cell_quotes=self._arguments.cell_quotes,
                 on_bad_row=self._skip,
                 on_charset=self._note_charset,
+                chats=True,
             ):
                 with self._skipping():
                     long_texts.check_length(len(record.text), record.place)
+                    if record.layout == MESSAGES:
+                        self._check_chat(record)
+                    else:
+                        record = replace(record, layout=found.layout)
+                    if record.layout == "subtitles":
+                        check_subtitles(record.text, record.place)
                     self._n_read += 1
-                    yield replace(record, layout=found.layout)
+                    yield record
+
+    def _check_chat(self, record: Record) -> None:
+        arguments = self._arguments
+        unfit = {"--chunks": arguments.chunks, "--format html": arguments.format == "html"}
+        unfit["--layout"] = arguments.layout not in (None, "text")
+        if option := next((option for option, is_given in unfit.items() if is_given), None):
+            raise PathcorefError(
+                f"{record.place}: is a conversation, which is resolved turn by turn. "
+                f"Leave out {option}."
+            )
 
     def _note_charset(self, charset: Charset) -> None:
         self._charset = charset

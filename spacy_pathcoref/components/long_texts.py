@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..errors import PathcorefError
 from ..layout.builder import BLOCK_BREAK
 from ..layout.formats import READERS, check_format
 from ..layout.result import Layout
+from ..layout.transcript import find_labels
 from ..syntax.plain_text import PIECE_LENGTH, pieces, tidy
 from .base import Component
 from .piece_parsing import Parse, parse_batches
@@ -39,8 +40,7 @@ def resolve_long_text(nlp: Language, text: str, *, n_process: int = 1) -> Doc:
     nlp: A pipeline with at least one of our components.
     n_process: How many processes parse.
     """
-    _check_text(text)
-    (doc,) = resolve_texts(nlp, [text], n_process=n_process)
+    (doc,) = resolve_texts(nlp, [check_text(text)], n_process=n_process)
     return doc
 
 
@@ -51,7 +51,7 @@ def resolve_texts(
 
     Only the prose is parsed and resolved, but `doc.text` is the source, markup and all.
 
-    format: "text", "markdown" or "html".
+    format: "text", "markdown", "html", "email" or "subtitles".
     n_process: How many processes parse.
     """
     check_format(format)
@@ -77,7 +77,12 @@ def resolve_sources(
     """`resolve_texts` for a stream of mixed formats."""
     if n_process < 1:
         raise PathcorefError(f"n_process is {n_process}. Give 1 or more.")
-    return _resolved(nlp, sources, _resolvers(nlp), n_process, progress)
+    return _resolved(nlp, sources, resolvers_of(nlp), n_process, progress)
+
+
+def parse_sources(nlp: Language, sources: Iterable[Source]) -> Iterator[Doc]:
+    """The Docs as the components would get them, for a pipeline that has none of those."""
+    return _resolved(nlp, sources, [], 1, lambda n_characters: None)
 
 
 def _resolved(
@@ -104,9 +109,12 @@ def _resolved(
         yield from nlp.pipe(finished, disable=parsers)
 
 
-def _check_text(text: object) -> None:
+def check_text(text: object) -> str:
+    """The text as a Doc can hold it. JSON can hold half of an emoji, but a Doc cannot."""
     if not isinstance(text, str):
         raise PathcorefError(f"Expected a str, but got {type(text).__name__}. Pass the text.")
+    check_length(len(text), "The text")
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def check_length(n_characters: int, place: str) -> None:
@@ -117,7 +125,7 @@ def check_length(n_characters: int, place: str) -> None:
         )
 
 
-def _resolvers(nlp: Language) -> list[str]:
+def resolvers_of(nlp: Language) -> list[str]:
     """Our components, and those after them that may read their results but need no tensors."""
     rest = list(dropwhile(lambda named: not isinstance(named[1], Component), nlp.pipeline))
     if not rest:
@@ -153,17 +161,28 @@ def _cut(sources: Iterable[Source], length: int) -> Iterator[_Piece]:
         if isinstance(text, Doc):  # an empty piece holds its place in the stream
             yield _Piece(_Whole(text, np.empty(0)), "", is_last=True)
             continue
-        _check_text(text)
-        check_length(len(text), "The text")
-        # JSON can hold half of an emoji, but a Doc cannot.
-        layout = READERS[format](_SURROGATE.sub("\ufffd", text))
+        layout = READERS[format](check_text(text))
         tidied, origins = tidy(layout.prose)
         # Markup shows for sure where a sentence must end, so its blocks are parsed apart.
-        blocks = [tidied] if format == "text" else re.split(f"(?<={BLOCK_BREAK})", tidied)
+        blocks = (
+            _turns(layout.prose, tidied, origins)
+            if format == "text"
+            else re.split(f"(?<={BLOCK_BREAK})", tidied)
+        )
         whole = _Whole(layout, origins)
         cuts = [cut for block in blocks for cut in pieces(block, length)]
         for number, cut in enumerate(cuts, 1):
             yield _Piece(whole, cut, is_last=number == len(cuts))
+
+
+def _turns(prose: str, tidied: str, origins: np.ndarray) -> list[str]:
+    """A transcript's labels and turns, tidied; any other text whole."""
+    labels = find_labels(prose)
+    edges = [edge for label in labels for edge in (label.line, label.words) if len(labels) > 1]
+    cuts = set(origins.searchsorted(edges).tolist()) - {0}
+    return [
+        tidied[a:b] for a, b in pairwise([0, *sorted(c for c in cuts if c < len(tidied)), None])
+    ]
 
 
 def _batches(stream: Iterable[_Piece]) -> Iterator[list[_Piece]]:

@@ -8,6 +8,8 @@ from spacy.attrs import ORTH
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Token
 
+from ..layout.prose import prose_doc
+from ..layout.stored import layout_of
 from ..ones.occurrences import Occurrences
 from ..records import storage
 from ..records.one_entries import PARTS
@@ -19,6 +21,8 @@ _ONES = {get_string_id("".join(letters)) for letters in product("oO", "nN", "eE"
 
 
 def _has_one(doc: Doc) -> bool:
+    if (layout := layout_of(doc)) is not None and layout.parts:  # its words may be encoded
+        doc = prose_doc(doc, layout)
     return not _ONES.isdisjoint(doc.to_array(ORTH).tolist())
 
 

@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 from spacy.language import Language
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from ..errors import PathcorefError
@@ -37,6 +38,11 @@ class Parse:
         values = doc.to_array(list(ATTRIBUTES))
         hashes = np.unique(values[:, : len(STRING_ATTRIBUTES)]).tolist()
         return cls(len(piece), bounds, values, [doc.vocab.strings[key] for key in hashes])
+
+    def strings_of(self, values: np.ndarray) -> list[str]:
+        """Those that some of its rows need."""
+        hashes = set(values[:, : len(STRING_ATTRIBUTES)].ravel().tolist())
+        return [string for string in self.strings if get_string_id(string) in hashes]
 
 
 _Parser = Callable[[list[str]], list[Parse]]

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from spacy.language import Language
@@ -16,21 +16,31 @@ from ..chains.stage import find_chains
 from ..entities.cast import Cast
 from ..entities.genders import dictionary_key
 from ..errors import PathcorefError
+from ..followups.scene import Helpers
+from ..models.network import Network
 from ..models.protocol import Model
 from ..pronouns.accurate import AccurateModel
 from ..pronouns.default import DefaultModel
 from ..pronouns.discourse import Discourse
 from ..pronouns.links import PronounLinks
 from ..pronouns.paper import PaperModel
-from ..pronouns.reading import Reading, with_shared_parts
+from ..pronouns.reading import FOLLOW_UPS, Reading, with_shared_parts
 from ..records import storage
 from ..records.pronoun_entries import PARTS, PronounEntries
 from ..syntax.lexicon import GENDERS
 from ..syntax.tokens import Tokens
+from ..tables.association import Association
 from .base import Component
+from .sources import load_model
 
 # spaCy writes such a key to config.cfg as it is, and then cannot read it back.
 _NOT_A_CONFIG_KEY = re.compile(r"[:=\n]|^[\s#;\[]")
+
+
+@cache
+def _shipped_default() -> DefaultModel:
+    """The paper's model has no link network for a conversation to ask."""
+    return DefaultModel(load_model("default", "pronoun_resolver"))
 
 
 class PronounResolver(Component):
@@ -79,6 +89,23 @@ class PronounResolver(Component):
         reading = replace(self._reading, threshold=self.threshold)
         return Discourse(Tokens(docs), self._tables, reading, self._encoder)
 
+    def for_conversation(self, tokens: Tokens) -> tuple[Discourse, Helpers]:
+        """Not part of the public API. The encoder is asked only about the newest turn."""
+        self._load_rest()
+        self._check(tokens.docs[0])
+        model = self._model if isinstance(self._model, DefaultModel) else _shipped_default()
+        reading = replace(self._reading, threshold=self.threshold)
+        helpers = Helpers(model.link_network, model.vectors, self._encoder)
+        return Discourse(tokens, self._tables, reading), helpers
+
+    def association(self) -> Association:
+        """Not part of the public API."""
+        return self._tables.association
+
+    def follow_up_network(self) -> Network:
+        """Not part of the public API."""
+        return self._reading.follow_ups[FOLLOW_UPS[self._encoder is not None]]
+
     def _annotate(self, docs: Sequence[Doc]) -> None:
         if not self._warned and not all(doc.has_annotation("ENT_IOB") for doc in docs):
             self._warned = True
@@ -87,16 +114,21 @@ class PronounResolver(Component):
                 "which is a little less accurate. Enable `ner` before it to avoid this.",
                 stacklevel=2,
             )
-        model, discourse = self._model, self._discourse(docs)
-        entries = PronounEntries(discourse)
-        voices = None
-        if len(discourse.mentions):
-            links = model.predict(discourse, self.threshold)
+        discourse = self._discourse(docs)
+        has_mentions = len(discourse.mentions) > 0
+        self.write(
+            discourse, self._model.predict(discourse, self.threshold) if has_mentions else None
+        )
+
+    def write(self, discourse: Discourse, links: PronounLinks | None) -> None:
+        """Not part of the public API. Stores the links, and what follows from them, on the Docs."""
+        entries, voices = PronounEntries(discourse), None
+        if links is not None:
             voices = settle_voices(discourse, links)
             entries.add_pronouns(list(voices.links.values()), self.top_n, links.with_prior)
             entries.add_chains(find_chains(voices))
         entries.add_quotations(voices)
-        for doc, found in zip(docs, entries.by_doc, strict=True):
+        for doc, found in zip(discourse.tokens.docs, entries.by_doc, strict=True):
             storage.write(doc, PARTS, found)
 
     def _effects(self, token: Token) -> dict[str, dict[str, float]]:

@@ -98,8 +98,7 @@ def _weaker_strangers(
     if not len(pairs.lower):
         return []
     choices = stranger_choices(traits, of_forms, pairs, anchor)
-    one, two = network.scores(choices)
-    same, _ = softmax(one, choices.query_of, two)
+    same, _ = network.probabilities(choices)
     # Too few short texts have "Peter Hale" and "Thomas Hale" for the networks to be sure of this.
     features = choices.pairs.numbers
     same[features["spelling.two_first_names"] & (features["text.partners"][:, 0] == 0)] = 0

@@ -1,5 +1,6 @@
 """The entity stage and its result."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +41,7 @@ def find_entities(
 ) -> Entities:
     mentions, own = traits.mentions, traits.own
     linking, matched = Linking(len(mentions)), cast.match(mentions, traits.forms)
-    for group in groups_of(mentions, matched):
+    for group in [*_roles(mentions), *groups_of(mentions, matched)]:
         linking.fix(group)
     model.link(traits, linking, heard, threshold)
     entity, listed = linking.entities(), matched[linking.anchor]
@@ -59,6 +60,14 @@ def find_entities(
         own=own,
         forms=traits.forms,
     )
+
+
+def _roles(mentions: Mentions) -> list[list[int]]:
+    """The labels of each speaker who has no name. "Speaker 1" is not short for "Speaker 12"."""
+    groups = defaultdict(list)
+    for label in np.flatnonzero(mentions.is_role).tolist():
+        groups[mentions.doc[label], mentions.text(label).lower()].append(label)
+    return list(groups.values())
 
 
 def _forced(entity: np.ndarray, dictated: np.ndarray) -> np.ndarray:

@@ -47,12 +47,11 @@ class Coref(Records):
         names: bool = False,
         min_confidence: float = MIN_CONFIDENCE,
         quotes: bool = True,
+        speakers: bool = False,
     ) -> list[Replacement]:
         """The edits that `resolved_text` makes, in text order, with offsets into the Doc."""
         passage = self._passage(span)
-        options = Options(
-            minimal=minimal, names=names, min_confidence=min_confidence, quotes=quotes
-        )
+        options = Options(minimal, names, min_confidence, quotes, speakers)
         return find_replacements(
             _in_english(self.doc), passage.start_char, passage.end_char, options
         )
@@ -65,6 +64,7 @@ class Coref(Records):
         names: bool = False,
         min_confidence: float = MIN_CONFIDENCE,
         quotes: bool = True,
+        speakers: bool = False,
     ) -> str:
         """The text of the Doc, or of a Span of it, with its anaphors replaced.
 
@@ -73,9 +73,15 @@ class Coref(Records):
             does a pronoun that stands for a description.
         min_confidence: No edit is made with a lower confidence.
         quotes: False keeps direct quotations as they were said.
+        speakers: I and you become names too, where those are known.
         """
         edits = self.replacements(
-            span, minimal=minimal, names=names, min_confidence=min_confidence, quotes=quotes
+            span,
+            minimal=minimal,
+            names=names,
+            min_confidence=min_confidence,
+            quotes=quotes,
+            speakers=speakers,
         )
         if span is None:
             return apply_replacements(self.doc.text, 0, edits)
@@ -90,6 +96,7 @@ class Coref(Records):
         names: bool = True,
         min_confidence: float | None = None,
         quotes: bool = False,
+        speakers: bool = False,
     ) -> list[Chunk]:
         """A Chunk for each Span or pair of character offsets, which may cut anywhere and overlap.
 
@@ -97,9 +104,7 @@ class Coref(Records):
 
         min_confidence: None asks 0.9 of "he" and "she", and 0.95 of the other anaphors.
         """
-        options = Options(
-            minimal=minimal, names=names, min_confidence=min_confidence, quotes=quotes
-        )
+        options = Options(minimal, names, min_confidence, quotes, speakers)
         if not isinstance(passages, Iterable):
             raise PathcorefError(f"passages is {passages!r}. Pass a list, such as [(0, 400)].")
         doc = _in_english(self.doc)

@@ -1,11 +1,34 @@
 """Parsing JSON, with errors that name the place and the fix."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import PathcorefError
+
+_TOKEN = re.compile(r"[^\s,:]")  # in JSON that is known to be valid
+_DECODER = json.JSONDecoder()
+
+
+class Member(NamedTuple):
+    name: str  # empty for an array's item
+    start: int
+    value_start: int
+    end: int
+
+
+def members_of(text: str, opening: int = 0) -> Iterator[Member]:
+    """Where the fields or items stand, of the valid object or array that opens at this offset."""
+    end, name = opening + 1, ""
+    while text[start := next(_TOKEN.finditer(text, end)).start()] not in "}]":
+        value_start = start
+        if text[opening] == "{":
+            name, end = _DECODER.raw_decode(text, start)
+            value_start = next(_TOKEN.finditer(text, end)).start()
+        _, end = _DECODER.raw_decode(text, value_start)
+        yield Member(name, start, value_start, end)
 
 
 def json_object(text: str, place: str) -> dict[str, Any]:

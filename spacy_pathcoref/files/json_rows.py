@@ -3,17 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 from ..errors import PathcorefError
 from .decoding import check_text, count_line_ends, split_lines, too_long
-from .json_parsing import describe_broken_json, json_limits, json_object
+from .json_parsing import describe_broken_json, json_limits, json_object, members_of
+from .messages import MESSAGES, read_messages
 from .rows import MAX_ROW_LENGTH, JsonRow, OnBadRow, Record
 
 _NOT_LINES = re.compile(r'\s*(\[|\{[ \t]*[\r\n]|\{[^\r\n{}]*,[ \t]*[\r\n]\s*")')
 _VISIBLE = re.compile(r"\S")
-_TOKEN = re.compile(r"[^\s,:]")  # in JSON that is known to be valid
 _LINE_BREAK = re.compile(r"[\r\n]\s*")  # never inside a string
 _DECODER = json.JSONDecoder()
 _FIX = "Mend the JSON there."
@@ -25,15 +26,8 @@ class _Value(NamedTuple):
     item: int | None = None  # its number in an array
 
 
-class _Member(NamedTuple):
-    name: str
-    start: int
-    value_start: int
-    end: int
-
-
 def read_json_rows(
-    blocks: Iterator[str], name: str, column: str, on_bad_row: OnBadRow
+    blocks: Iterator[str], name: str, column: str, on_bad_row: OnBadRow, chats: bool
 ) -> Iterator[Record]:
     first = next(blocks, "")
     blocks = chain([first], blocks)
@@ -44,26 +38,36 @@ def read_json_rows(
         values = (_Value(line, number) for number, line in lines if not line.isspace())
     for value in values:
         try:
-            yield _record(value, name, column)
+            yield _record(value, name, column, chats)
         except PathcorefError as fault:
             on_bad_row(fault)
 
 
-def _record(value: _Value, name: str, column: str) -> Record:
+def _record(value: _Value, name: str, column: str, chats: bool) -> Record:
     place = f"{name}:{value.line}" + (f" (item {value.item})" if value.item else "")
     values = json_object(check_text(value.text, name, value.line), place)
+    if chats and column == "text" and values.get("text") is None:
+        if {"role", "content"} <= values.keys():
+            raise PathcorefError(
+                f'{place}: is one message. Put all of a chat in {{"messages": [...]}}.'
+            )
+        column = MESSAGES if MESSAGES in values else column
     if column not in values:
         raise PathcorefError(
             f"{place}: no field {column!r} among {list(values)[:20]}. "
             "Name the text field with --column."
         )
-    if not isinstance(values[column], str):
+    is_chat = chats and isinstance(values[column], list)
+    is_chat = is_chat and (column == MESSAGES or any(isinstance(m, dict) for m in values[column]))
+    if column == MESSAGES and not isinstance(values[column], list | str):
+        raise PathcorefError(f"{place}: {column!r} is {values[column]!r:.40}. Give a list of them.")
+    if not is_chat and not isinstance(values[column], str):
         raise PathcorefError(
             f"{place}: field {column!r} is {values[column]!r:.40}, not a string. "
             "Put the text there, or name the text field with --column."
         )
     text = value.text.strip()
-    members = list(_members(text))
+    members = list(members_of(text))
     ours = [member for member in members if member.name == column][-1]
     others = ", ".join(text[member.start : member.end] for member in members if member != ours)
     row = JsonRow(
@@ -72,17 +76,12 @@ def _record(value: _Value, name: str, column: str) -> Record:
         others="{" + _LINE_BREAK.sub(" ", others) + "}",
         in_array=value.item is not None,
     )
-    return Record.from_row(values, column, place, row)
-
-
-def _members(text: str) -> Iterator[_Member]:
-    """Where the fields of a valid object stand."""
-    end = 1
-    while text[start := next(_TOKEN.finditer(text, end)).start()] != "}":
-        name, end = _DECODER.raw_decode(text, start)
-        value_start = next(_TOKEN.finditer(text, end)).start()
-        _, end = _DECODER.raw_decode(text, value_start)
-        yield _Member(name, start, value_start, end)
+    record = Record.from_row(values, column, place, row)
+    if not is_chat:
+        return record
+    written = text[ours.value_start : ours.end]
+    read_messages(written, place)
+    return replace(record, text=written, layout=MESSAGES)
 
 
 class _Scanner:

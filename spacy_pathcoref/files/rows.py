@@ -53,7 +53,7 @@ class Record:
     fields: dict[str, Any] = field(default_factory=dict)  # all but the text, in their order
     row: TableRow | JsonRow | None = None
     doc: Doc | None = None
-    layout: str = "text"  # the text's own format, as `resolve_texts` names it
+    layout: str = "text"  # the text's own format, as `resolve_texts` names it, or "messages"
 
     @classmethod
     def from_row(

@@ -45,6 +45,7 @@ def read_texts(
     cell_quotes: str | None = None,
     on_bad_row: OnBadRow = stop,
     on_charset: OnCharset | None = None,
+    chats: bool = False,
 ) -> Iterator[Record]:
     """Stream the texts of one file. Plain text is one record, with its line ends as they are.
 
@@ -56,13 +57,14 @@ def read_texts(
     cell_quotes: "enclose" or "literal", for a table. If None, each row shows which.
     on_bad_row: Takes the faults that spoil only one row. Any other is raised.
     on_charset: Is told how the file is encoded, before its first record.
+    chats: A JSON object may hold a list of messages. Its record's text is that list, as written.
     """
     name, input_format = source_name(source), input_format or format_of(source)
     blocks = read_blocks(source, encoding, on_charset)
     if input_format == "text":
         yield Record(name, _read_plain_text(blocks, name), name)
     elif input_format == "jsonl":
-        yield from read_json_rows(blocks, name, column, on_bad_row)
+        yield from read_json_rows(blocks, name, column, on_bad_row, chats)
     elif input_format in ("csv", "tsv"):
         delimiter = "," if input_format == "csv" else "\t"
         yield from read_rows(

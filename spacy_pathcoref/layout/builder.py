@@ -5,12 +5,14 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from .code import CodeNames
-from .result import Block, BlockKind, Layout, Mark, MarkKind, Syntax
+from .result import Block, BlockKind, Layout, Mark, MarkKind, Part, Syntax
 
 BLOCK_BREAK = "\n\n"
 
 _WORDS_OR_SPACE = re.compile(r"(\S+(?: \S+)*)|\s+")
 _WORD_OR_SPACE = re.compile(r"\S+|\s+")
+# No token begins inside one of these. A word before an apostrophe may be cut anywhere: "do|n't".
+_PIECE_OF_TOKEN = re.compile(r"[^\W_]++(?!['’])|\S|\s+")
 
 
 class Fragment:
@@ -38,6 +40,8 @@ class LayoutBuilder:
         self._gap = ""  # how the prose reads what has come since
         self._opening: tuple[BlockKind, Syntax] | None = ("paragraph", "text")
         self.n_open_quotations = 0
+        self.depths: list[int] = []  # by block: how many quotations it is in
+        self.parts: list[Part] = []
 
     def open_block(self, kind: BlockKind, syntax: Syntax) -> None:
         """It counts only if prose comes before the next one opens."""
@@ -56,7 +60,8 @@ class LayoutBuilder:
             elif self._source[slice(*fragment.source_range(*match.span()))] == match[1]:
                 self.add_reading(fragment, *match.span(), "spelling", match[1])
             else:  # one mark for all of them would make them one token
-                self.add_words(fragment, *match.span(), "spelling")
+                for piece in _PIECE_OF_TOKEN.finditer(fragment.text, *match.span()):
+                    self.add_reading(fragment, *piece.span(), "spelling", piece[0])
 
     def add_words(self, fragment: Fragment, start: int, end: int, kind: MarkKind) -> None:
         for word in _WORD_OR_SPACE.finditer(fragment.text, start, end):
@@ -75,6 +80,7 @@ class LayoutBuilder:
         if self._opening:
             self._gap = BLOCK_BREAK if self._blocks else ""
             self._blocks.append(Block(start, end, *self._opening))
+            self.depths.append(self.n_open_quotations)
         self._mark(self._position, start, "markup", self._gap)
         self._mark(start, end, kind, reading)
         self._blocks[-1] = self._blocks[-1]._replace(end=end)
@@ -86,4 +92,4 @@ class LayoutBuilder:
 
     def finish(self) -> Layout:
         self._mark(self._position, len(self._source), "markup", "")
-        return Layout(self._source, self._marks, self._blocks)
+        return Layout(self._source, self._marks, self._blocks, parts=self.parts)

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from ..errors import PathcorefError
 from .html import read_html
 from .result import Layout
+from .subtitles import read_subtitles
 from .text import read_text
 
 
@@ -16,14 +17,24 @@ def _read_markdown(source: str) -> Layout:
     return read_markdown(source)
 
 
+def _read_email(source: str) -> Layout:
+    from .email import read_email
+
+    return read_email(source)
+
+
 READERS: dict[str, Callable[[str], Layout]] = {
     "text": read_text,
     "markdown": _read_markdown,
     "html": read_html,
+    "email": _read_email,
+    "subtitles": read_subtitles,
 }
 FORMAT_OF_ENDING = {
     **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    ".eml": "email",
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
 }
 
 

@@ -1,12 +1,13 @@
 """The layout of HTML, also of that inside Markdown."""
 
 import re
+from functools import partial
 from html import unescape
 from html.parser import HTMLParser
 
 from ..word_sets import word_set
 from .builder import Fragment, LayoutBuilder
-from .result import BlockKind, Layout
+from .result import BlockKind, Layout, MarkKind
 
 CODE_TAGS = frozenset({"code", "kbd", "samp", "tt", "var"})
 HIDDEN_TAGS = word_set(
@@ -108,19 +109,19 @@ class _Reader(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._depth:
             return
-        builder, fragment, start = self._builder, self._fragment, self._offset()
-        end = start + len(data)
-        for match in _REFERENCE.finditer(fragment.text, start, end):
-            self._add_words(start, match.start())
-            if reading := unescape(match[0]).replace("\xad", ""):
-                builder.add_reading(
-                    fragment, *match.span(), "label" if self._in_link else "spelling", reading
-                )
-            start = match.end()
-        self._add_words(start, end)
+        start = self._offset()
+        kind: MarkKind = "label" if self._in_link else "spelling"
+        add_escaped(self._builder, self._fragment, start, start + len(data), kind)
 
-    def _add_words(self, start: int, end: int) -> None:
-        if self._in_link:
-            self._builder.add_words(self._fragment, start, end, "label")
-        else:
-            self._builder.add_text(self._fragment, start, end)
+
+def add_escaped(
+    builder: LayoutBuilder, fragment: Fragment, start: int, end: int, kind: MarkKind = "spelling"
+) -> None:
+    """Text that may have character references."""
+    add = builder.add_text if kind == "spelling" else partial(builder.add_words, kind=kind)
+    for match in _REFERENCE.finditer(fragment.text, start, end):
+        add(fragment, start, match.start())
+        if reading := unescape(match[0]).replace("\xad", ""):
+            builder.add_reading(fragment, *match.span(), kind, reading)
+        start = match.end()
+    add(fragment, start, end)

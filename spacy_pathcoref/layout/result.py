@@ -31,21 +31,58 @@ class Block(NamedTuple):
     syntax: Syntax  # Markdown may hold blocks of HTML
 
 
-class Layout:
-    """Marks and blocks are in order and point into the source. What has no mark is prose."""
+Range = tuple[int, int]
+NOBODY: Range = (0, 0)  # stands for a party who is not named
 
-    def __init__(self, source: str, marks: Sequence[Mark], blocks: Sequence[Block]) -> None:
+
+class Turn(NamedTuple):
+    """What one party says or writes. The ranges are those of the parties' names."""
+
+    start: int
+    end: int
+    speaker: Range
+    hearers: tuple[Range, ...] = ()
+
+
+class Part(NamedTuple):
+    """A body of an e-mail, and how its characters are written."""
+
+    start: int
+    end: int
+    transfer: str
+    charset: str
+
+
+class Layout:
+    """All its lists are in order and point into the source. What has no mark is prose."""
+
+    def __init__(
+        self,
+        source: str,
+        marks: Sequence[Mark],
+        blocks: Sequence[Block],
+        turns: Sequence[Turn] = (),
+        parts: Sequence[Part] = (),
+    ) -> None:
         self.source, self.marks, self.blocks = source, marks, blocks
+        self.turns, self.parts = turns, parts
         # Each list opens with an empty mark, so that every offset has one before it.
         self._starts = [0, *(mark.start for mark in marks)]
         self._ends = [0, *(mark.end for mark in marks)]
         self._prose_starts, self._prose_ends = [0], [0]
-        parts = []
+        pieces = []
         for mark, previous_end in zip(marks, self._ends, strict=False):
-            parts += [source[previous_end : mark.start], mark.reading]
+            pieces += [source[previous_end : mark.start], mark.reading]
             self._prose_starts.append(self._prose_ends[-1] + mark.start - previous_end)
             self._prose_ends.append(self._prose_starts[-1] + len(mark.reading))
-        self.prose = "".join([*parts, source[self._ends[-1] :]])
+        self.prose = "".join([*pieces, source[self._ends[-1] :]])
+
+    def with_turns(self, turns: Sequence[Turn]) -> "Layout":
+        self.turns = turns
+        return self
+
+    def part_at(self, offset: int) -> Part | None:
+        return next((part for part in self.parts if part.start <= offset < part.end), None)
 
     @property
     def has_markup(self) -> bool:

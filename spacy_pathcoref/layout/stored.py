@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from .. import doc_data
 from ..doc_data import LAYOUT, Entry
-from .result import Block, Layout, Mark
+from .result import NOBODY, Block, Layout, Mark, Part, Range, Turn
 
 _layouts: "WeakKeyDictionary[Doc, tuple[object, Layout | None]]" = WeakKeyDictionary()
 
@@ -29,6 +29,14 @@ def store_layout(doc: Doc, layout: Layout) -> None:
             add("marks", start, layout.source[start:end], kind, reading)
     for block in layout.blocks:
         add("blocks", block.start, block.end - block.start, block.kind, block.syntax)
+    for start, end, speaker, hearers in layout.turns:
+        names = [
+            [] if name == NOBODY else [edge - start for edge in name]
+            for name in (speaker, *hearers)
+        ]
+        add("turns", start, end - start, names[0], names[1:])
+    for start, end, transfer, charset in layout.parts:
+        add("parts", start, end - start, transfer, charset)
     for offset, part in parts.items():
         doc_data.user_data(doc)[doc_data.key_at(offset)] = {"v": doc_data.VERSION, LAYOUT: part}
 
@@ -53,7 +61,7 @@ def _read(doc: Doc) -> Layout | None:
     if not entries:
         return None
     doc_data.check_version(max(entry["v"] for _, entry in entries))
-    source, blocks = doc.text, []
+    source, blocks, turns, parts = doc.text, [], [], []
     marks: list[Mark] = []
     for offset, entry in sorted(entries, key=lambda pair: pair[0]):
         for distance, text, kind, reading in _rows(entry, "marks"):
@@ -63,7 +71,19 @@ def _read(doc: Doc) -> Layout | None:
                 marks.append(Mark(start, start + len(text), kind, reading))
         for distance, length, kind, syntax in _rows(entry, "blocks"):
             blocks.append(Block(offset + distance, offset + distance + length, kind, syntax))
-    return Layout(source, marks, blocks)
+        for distance, length, speaker, hearers in _rows(entry, "turns"):
+            start = offset + distance
+            names = [_name(start, name, len(source)) for name in (speaker, *hearers)]
+            turns.append(Turn(start, start + length, names[0], tuple(names[1:])))
+        for distance, length, transfer, charset in _rows(entry, "parts"):
+            parts.append(Part(offset + distance, offset + distance + length, transfer, charset))
+    return Layout(source, marks, blocks, turns, parts)
+
+
+def _name(turn: int, distances: list[int], length: int) -> Range:
+    """A slice may have lost it."""
+    start, end = (turn + distance for distance in distances or (0, 0))
+    return (start, end) if 0 <= start < end <= length else NOBODY
 
 
 def _rows(entry: Entry, name: str) -> list[list]:

@@ -19,6 +19,13 @@ class Features:
     numbers: dict[str, np.ndarray] = field(default_factory=dict)
     symbols: dict[str, np.ndarray] = field(default_factory=dict)
 
+    def rows(self, chosen: np.ndarray | list[int]) -> "Features":
+        numbers, symbols = (
+            {name: column[chosen] for name, column in kind.items()}
+            for kind in (self.numbers, self.symbols)
+        )
+        return Features(len(chosen), numbers, symbols)
+
     def matrix(self, names: Sequence[str]) -> np.ndarray:
         columns = pick(self.numbers, names)
         widths = [1 if column.ndim == 1 else column.shape[1] for column in columns]

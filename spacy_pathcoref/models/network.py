@@ -12,7 +12,7 @@ import numpy as np
 
 from ..bundles import Bundle
 from ..syntax.hashing import combine, find, hash_words
-from .features import PARTS, Choices, Features, pick
+from .features import PARTS, Choices, Features, pick, softmax
 
 
 class Inputs(NamedTuple):
@@ -107,6 +107,10 @@ class Network:
         edited = map(edit, PARTS, inputs) if edit else inputs
         queries, items, pairs = map(self.encode, PARTS, edited)
         return self.combine(queries, items, pairs, choices.query_of, choices.item_of)
+
+    def probabilities(self, choices: Choices) -> tuple[np.ndarray, np.ndarray]:
+        pairs, options = self.scores(choices)
+        return softmax(pairs, choices.query_of, options)
 
     def combine(
         self,

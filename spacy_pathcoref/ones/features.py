@@ -94,7 +94,8 @@ def use_features(occurrences: Occurrences, vectors: Vectors) -> Features:
 def find_candidates(occurrences: Occurrences) -> tuple[np.ndarray, np.ndarray]:
     """Nouns, earlier "ones", and pronouns whose referent is known."""
     tokens, mentions, ones = occurrences.tokens, occurrences.mentions, occurrences.ones
-    pool = np.flatnonzero((mentions.kind != COORDINATION) & (occurrences.referents >= 0))
+    is_thing = (mentions.kind != COORDINATION) & ~mentions.is_label[occurrences.referents]
+    pool = np.flatnonzero(is_thing & (occurrences.referents >= 0))
     at = mentions.head[pool].searchsorted(ones)
     query_of, row = expand_ranges(
         np.maximum(at - _BEFORE, 0), np.minimum(at + _AFTER + 1, len(pool))

@@ -58,6 +58,7 @@ def find_candidates(occurrences: Occurrences) -> tuple[np.ndarray, np.ndarray]:
     base = (mentions.kind[candidate] != COORDINATION) & ~tokens.dep_in("poss compound nmod")[
         mentions.head[candidate]
     ]
+    base &= ~mentions.is_label[candidate]
     return query_of[base], candidate[base]
 
 

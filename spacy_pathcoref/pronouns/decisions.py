@@ -1,13 +1,10 @@
 """From beliefs to answers: a link for each pronoun, and for I and you."""
 
-from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ..syntax import lexicon
 from .beliefs import BeliefState
-from .discourse import Discourse
 from .link_scores import PLEONASTIC
 from .links import Choice, Link
 
@@ -49,20 +46,6 @@ def decide(state: BeliefState, thresholds: Thresholds, least: float) -> dict[int
         link.candidates = candidates
         links[pronoun] = link
     return links
-
-
-def turn_links(discourse: Discourse, precision: Mapping[str, float]) -> Iterator[tuple[str, Link]]:
-    """I and you in `Name:` turns, each with the rule that found its speaker or addressee."""
-    mentions, speech = discourse.mentions, discourse.speech
-    deictic = np.flatnonzero(np.isin(mentions.group, (lexicon.SPEAKER, lexicon.ADDRESSEE)))
-    turn = speech.utterance_of[mentions.head[deictic]] - len(speech.people.quotations)
-    rows = (deictic, mentions.group[deictic], turn)
-    for pronoun, group, number in zip(*(row[turn >= 0].tolist() for row in rows), strict=True):
-        said = speech.turns[number]
-        party, rule = said.speaker if group == lexicon.SPEAKER else said.addressee
-        if party >= 0 and mentions.group[party] < 0:
-            entity = int(discourse.entities.of_mention[party])
-            yield rule, deictic_link(pronoun, party, party, entity, precision[rule])
 
 
 def deictic_link(

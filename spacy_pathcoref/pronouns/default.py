@@ -7,7 +7,7 @@ from ..models.network import Network
 from ..models.protocol import Effects
 from ..models.vectors import Vectors
 from .beliefs import BeliefState
-from .decisions import Thresholds, decide, turn_links
+from .decisions import Thresholds, decide
 from .discourse import Discourse
 from .entity_features import EntityFeatures
 from .link_features import LinkChoices, LinkFeatures
@@ -27,15 +27,12 @@ class DefaultModel:
         self.entity_network = Network.read("entities", bundle.meta, bundle.arrays)
         self.blend = Blend(*bundle.meta["blend"])
         self.thresholds = Thresholds(**bundle.meta.get("thresholds", {}))
-        self.rule_precision: dict[str, float] = bundle.meta["speaker_rules"]
 
     def predict(self, discourse: Discourse, threshold: float = 0.0) -> PronounLinks:
         links: dict[int, Link] = {}
         if len(discourse.pronouns):
             links = decide(self._ranking(discourse).run(), self.thresholds, threshold)
-        deictic = (link for _, link in turn_links(discourse, self.rule_precision))
-        kept = [link for link in deictic if link.confidence >= threshold]
-        return PronounLinks([*links.values(), *kept], with_prior=True)
+        return PronounLinks(list(links.values()), with_prior=True)
 
     def explain(self, discourse: Discourse, place: int) -> Effects:
         """What each family of features added to the score of a link, and then to its entity's."""

@@ -12,7 +12,7 @@ from ..entities.stage import find_entities
 from ..entities.traits import Traits
 from ..models.encoder.runtime import Encoder
 from ..speech.stage import Speech, find_speech
-from ..syntax import relations
+from ..syntax import lexicon, relations
 from ..syntax.mentions import Mentions
 from ..syntax.quotes import find_quotes
 from ..syntax.tokens import Tokens
@@ -63,7 +63,7 @@ class Discourse:
     @cached_property
     def speech(self) -> Speech:
         cues = self.reading.speech_model.networks.get("cues")
-        return find_speech(self.mentions, self.entities, self._quotes, cues)
+        return find_speech(self.mentions, self.entities, self._quotes, self.tables, cues)
 
     @cached_property
     def slots(self) -> Slots:
@@ -73,8 +73,11 @@ class Discourse:
         return Slots(key, filled, association.slot_count(key), association.node_count(word))
 
     def allows(self, pronoun: np.ndarray, candidate: np.ndarray) -> np.ndarray:
-        """False for a phrase that holds the pronoun, or that the user gave another gender."""
+        """False for a phrase that holds the pronoun, or that the user gave another gender. A
+        speaker's label stands only for a "he" or "she", and only if it is a name."""
         mentions = self.mentions
         head, forced = mentions.head[pronoun], self.entities.forced_gender[candidate]
         inside = (mentions.start[candidate] <= head) & (head < mentions.end[candidate])
-        return ~inside & ((forced < 0) | (forced == mentions.group[pronoun]))
+        is_person = (mentions.group[pronoun] <= lexicon.FEM) & ~mentions.is_role[candidate]
+        speaks = mentions.is_label[candidate] & ~is_person
+        return ~inside & ~speaks & ((forced < 0) | (forced == mentions.group[pronoun]))

@@ -8,10 +8,17 @@ from .. import locations
 from ..bundles import Bundle
 from ..entities.cast import Cast
 from ..entities.model import EntityModel
+from ..models.network import Network
 from ..speech.model import SpeechModel
 
 # The shipped parts that all pronoun models share, each with a network that it always has.
-SHARED_PARTS = {"entities": "names", "speech": "cues"}
+FOLLOW_UPS = ("follow_ups", "follow_ups_blend")  # without an encoder, and with one
+SHARED_PARTS = {
+    "entities": "names",
+    "speech": "cues",
+    "parties": "parties",
+    "conversations": FOLLOW_UPS[0],
+}
 
 
 def with_shared_parts(model: Bundle) -> Bundle:
@@ -26,6 +33,7 @@ def with_shared_parts(model: Bundle) -> Bundle:
 class Reading:
     entity_model: EntityModel
     speech_model: SpeechModel
+    follow_ups: Mapping[str, Network] = field(default_factory=dict)
     genders: Mapping[str, int] = field(default_factory=dict)
     cast: Cast = field(default_factory=Cast)
     threshold: float = 0.0
@@ -33,7 +41,9 @@ class Reading:
     @staticmethod
     def of(model: Bundle) -> "Reading":
         whole = with_shared_parts(model)
-        return Reading(EntityModel(whole), SpeechModel(whole))
+        names = (name for name in FOLLOW_UPS if name in whole.meta)
+        follow_ups = {name: Network.read(name, whole.meta, whole.arrays) for name in names}
+        return Reading(EntityModel(whole), SpeechModel(whole), follow_ups)
 
 
 @cache

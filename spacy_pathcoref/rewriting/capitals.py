@@ -40,10 +40,15 @@ def plain_spelling(token: Token, context: RewritingContext) -> str:
     shouted = is_shouted(token)
     if not shouted and not (opens_sentence(token) and first[1:] == small[1:]):
         return text
-    if small in lexicon.PHRASE_OPENERS or small in lexicon.PHRASE_BREAKS or small == "and":
+    is_entry = context.markup.is_typed_item(token.idx)  # of a list to choose from
+    if is_entry and token.tag_ == "NNP" and _continues_name(token):
+        common = False
+    elif small in lexicon.PHRASE_OPENERS or small in lexicon.PHRASE_BREAKS or small == "and":
         common = not (small in lexicon.INDEFINITE and token.ent_type_ == "WORK_OF_ART")
     elif token.tag_ != "NNS" and lower(after(token)) == "shall" and not shouted:
         common = False  # a contract's defined term
+    elif is_entry and small not in context.inner_words:
+        common = False  # it may be a title
     elif shouted:
         common = small in context.inner_words
     elif _opens_longer_name(token, context):

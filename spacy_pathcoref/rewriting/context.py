@@ -11,11 +11,15 @@ from spacy.tokens import Doc, Span, Token
 
 from ..layout.result import Layout
 from ..layout.stored import layout_of
+from ..layout.transcript import find_labels
 from ..records.mention_fields import stored_alias, stored_confidence, stored_name
 from ..records.storage import Entry, Index, index_of, prose_with_records
 from ..syntax.quotes import find_quotes, quote_of_tokens
 from ..syntax.tokens import Tokens
+from .edits import Replacement
 from .markup import Markup
+from .transfer import in_transfer_encodings
+from .turns import TurnIndex
 
 NARRATION = -1
 
@@ -34,7 +38,13 @@ class RewritingContext:
         self._chains, self._chain_ids, self._bounds = index.entities, index.chain_ids, index.bounds
         self._mains: dict[int, tuple[int, int]] = {}
         self._entries = index.entries
+        has_turns = (self._layout and self._layout.turns) or find_labels(self.text)
+        self.turns = TurnIndex(Tokens([doc]) if has_turns else None)
         self._quotes: tuple[list[int], list[int]] | None = None
+
+    def written(self, edits: list[Replacement]) -> list[Replacement]:
+        """The source's edits, in its transfer encodings if it has any."""
+        return in_transfer_encodings(edits, self._layout) if self._layout else edits
 
     def passage(self, doc: Doc, start: int, end: int) -> Span:
         """The prose's tokens that lie wholly between two characters of the source."""

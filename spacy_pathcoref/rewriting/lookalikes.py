@@ -22,9 +22,26 @@ def is_lookalike(pronoun: Token) -> bool:
     return (
         is_mentioned(pronoun)
         or _is_noun(pronoun)
+        or _is_assent(pronoun)
         or (pronoun.lower_ in ("its", "their") and _stands_for_contraction(pronoun))
         or _stands_for_possessive(pronoun)
     )
+
+
+def _is_assent(pronoun: Token) -> bool:
+    """ "Got it."."""
+    verb = before(pronoun)
+    if verb is None or (verb.lower_, pronoun.lower_) != ("got", "it"):
+        return False
+    return child(verb, "nsubj") is None and tag(after(pronoun)) in (".", ",", "")
+
+
+def is_mistyped(pronoun: Token) -> bool:
+    """Whether it is an "its" for "it's", or the reverse."""
+    if is_mentioned(pronoun) or _is_noun(pronoun):
+        return False
+    is_its = pronoun.lower_ == "its" and _stands_for_contraction(pronoun)
+    return is_its or _stands_for_possessive(pronoun)
 
 
 def is_mentioned(pronoun: Token) -> bool:

@@ -9,6 +9,7 @@ from spacy.tokens import Span
 
 from ..layout.code import code_copy, code_text
 from ..layout.result import Block, BlockKind, Layout, Mark
+from ..layout.transfer import can_hold
 from ..layout.unformatted import ProtectedRegions
 from .edits import Replacement, apply_replacements
 
@@ -101,6 +102,17 @@ class Markup:
         block = self.block_at(offset)
         return block.kind if block else "paragraph"
 
+    def is_typed_item(self, offset: int) -> bool:
+        """Whether it is in a chat message's list."""
+        return (self.kind_at(offset), self._syntax_at(offset)) == ("item", "text")
+
+    def code_around(self, start: int, end: int) -> str | None:
+        """With its backticks, if these characters lie in code that is part of the prose."""
+        for region in self._regions.overlapping(start, end):
+            if region.is_inline_code and region.start <= start and end <= region.end:
+                return self._prose[region.start : region.end]
+        return None
+
     def _syntax_at(self, offset: int) -> str:
         block = self.block_at(offset)
         return block.syntax if block else "text"
@@ -130,6 +142,8 @@ class Markup:
         else:
             text = self._written(edit.text, block)
         if text is None or "\ud800" in text:
+            return None
+        if (part := self._layout.part_at(source_start)) and not can_hold(part, text):
             return None
         return replace(edit, start_char=source_start, end_char=source_end, text=text)
 

@@ -21,6 +21,7 @@ class Options:
     names: bool = False
     min_confidence: float | None = MIN_CONFIDENCE  # None for what is sure enough for an index
     quotes: bool = True
+    speakers: bool = False
 
     def __post_init__(self) -> None:
         given = self.min_confidence

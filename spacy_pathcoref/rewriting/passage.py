@@ -12,14 +12,17 @@ from .binding import contests, fellow_arguments
 from .context import NARRATION, RewritingContext, context_of
 from .edits import Replacement
 from .full_names import Wanted, can_be_lengthened, full_name, name_alone
+from .lookalikes import is_mistyped
 from .names import name_edit, says_as_much
 from .neighbours import child
 from .ones import one_edit
 from .options import Options
 from .phrases import Phrase, Wording
-from .pronouns import can_be_replaced, pronoun_edits
+from .pointing import PhraseLink, phrase_edits
+from .pronouns import can_be_replaced, mistyped_edits, pronoun_edits
 from .referents import referents_of
 from .slots import second_object
+from .speakers import is_party, party_edits
 
 _LONGEST_PHRASE = 40
 
@@ -27,14 +30,23 @@ Entity = int | tuple[int, int]  # a chain, or the bounds of a phrase that is in 
 
 
 def find_replacements(
-    doc: Doc, start_char: int, end_char: int, options: Options
+    doc: Doc,
+    start_char: int,
+    end_char: int,
+    options: Options,
+    phrases: list[PhraseLink] | None = None,
 ) -> list[Replacement]:
-    """In text order. They lie inside the passage and never overlap. A word that it cuts stays."""
+    """In text order. They lie inside the passage and never overlap. A word that it cuts stays.
+
+    phrases: Those that point back, if the passage is a turn of a conversation.
+    """
     if not index_of(doc).entries:
         return []
     context = context_of(doc)
     passage = context.passage(doc, start_char, end_char)
-    edits = _Rewriter(passage, context, options).edits() if len(passage) else []
+    edits = context.written(
+        _Rewriter(passage, context, options, phrases).edits() if len(passage) else []
+    )
     # A passage may end inside the source's spelling of a word's last letter.
     return [edit for edit in edits if start_char <= edit.start_char and edit.end_char <= end_char]
 
@@ -42,8 +54,15 @@ def find_replacements(
 class _Rewriter:
     """It reads the prose, and its `edits` are those of the source."""
 
-    def __init__(self, passage: Span, context: RewritingContext, options: Options) -> None:
+    def __init__(
+        self,
+        passage: Span,
+        context: RewritingContext,
+        options: Options,
+        phrases: list[PhraseLink] | None,
+    ) -> None:
         self._passage, self._context, self._options = passage, context, options
+        self._phrases = phrases
         self._doc = passage.doc
         self._edits: list[Replacement] = []
         self._edited: set[int] = set()  # characters
@@ -52,13 +71,18 @@ class _Rewriter:
 
     def edits(self) -> list[Replacement]:
         index, mentions = index_of(self._doc), self._noun_mentions()
+        phrases = {link.start_char: link for link in self._phrases or ()}
         for token in self._passage:
+            if token.idx in phrases:
+                self._visit_phrase(phrases[token.idx])
             for mention, chain in mentions.get(token.i, ()):
                 self._visit_mention(mention, chain)
             if token.idx not in index.entries:
                 continue
             record = record_of(token, index)
-            if isinstance(record, Pronoun):
+            if isinstance(record, Pronoun) and is_party(record):
+                self._visit_party(record)
+            elif isinstance(record, Pronoun):
                 self._visit_pronoun(record)
             elif isinstance(record, One):
                 self._visit_one(record)
@@ -88,6 +112,28 @@ class _Rewriter:
         if phrase and edit and self._accept([edit]):
             self._note(phrase)
 
+    def _visit_party(self, record: Pronoun) -> None:
+        is_wanted = self._options.speakers and self._is_wanted(record)
+        if is_wanted and (edits := party_edits(record, self._context)):
+            self._accept(edits)
+
+    def _visit_phrase(self, link: PhraseLink) -> None:
+        spans = (self._doc.char_span(*bounds) for bounds in (link[:2], link.referent))
+        span, referent = spans
+        if span is None or referent is None or self._must_stay_quoted(span[0]):
+            return
+        if link.confidence < self._options.least(is_person=False):
+            return
+        is_named = self._entity(referent) in self._named or self._holds(
+            referent.start, referent.end
+        )
+        phrase = (
+            None if is_named and self._options.minimal else self._wording(span[0]).of_span(referent)
+        )
+        edits = phrase and phrase_edits(span, phrase, link.confidence, self._context)
+        if phrase and edits and self._accept(edits):
+            self._note(phrase)
+
     def _visit_pronoun(self, record: Pronoun) -> None:
         # "Gave Tom it" is no English, so "him" goes only if "it" does.
         if (second := second_object(record.token)) is not None:
@@ -99,7 +145,9 @@ class _Rewriter:
             self._named.add(self._entity(self._doc[record.token.i : record.token.i + 1]))
 
     def _plan(self, record: Pronoun) -> tuple[Phrase, list[Replacement]] | None:
-        if not self._is_wanted(record) or not can_be_replaced(record, self._context):
+        in_turn = self._phrases is not None
+        is_typo = in_turn and record.kind == "anaphoric" and is_mistyped(record.token)
+        if not self._is_wanted(record) or not (is_typo or can_be_replaced(record, self._context)):
             return None
         if (self._options.minimal and self._is_clear(record)) or self._breaks_binding(record):
             return None
@@ -108,7 +156,10 @@ class _Rewriter:
             record
         ):
             return None
-        edits = pronoun_edits(record, phrase, self._context)
+        if is_typo:
+            edits = mistyped_edits(record, phrase, self._context)
+        else:
+            edits = pronoun_edits(record, phrase, self._context, in_turn)
         return (phrase, edits) if edits else None
 
     def _visit_one(self, record: One) -> None:
@@ -161,7 +212,13 @@ class _Rewriter:
         )
 
     def _wording(self, place: Token) -> Wording:
-        return Wording(place, self._context, self._preferred, self._options.is_sure_of)
+        return Wording(
+            place,
+            self._context,
+            self._preferred,
+            self._options,
+            in_turn=self._phrases is not None,
+        )
 
     def _preferred(self, record: Pronoun, referent: Span) -> Wanted:
         """A short name will do once the passage has the full one. A description never will."""

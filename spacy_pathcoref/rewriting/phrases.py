@@ -11,19 +11,22 @@ from ..records.views import One, Pronoun, record_of
 from ..syntax import grammar_words as words
 from ..syntax import lexicon
 from ..syntax.inflection import definite_start
+from ..syntax.turns import is_role
 from .capitals import is_proper, plain_spelling
 from .context import NARRATION, RewritingContext
 from .edits import Replacement, apply_replacements, replace_tokens
 from .full_names import Wanted
+from .kinds import as_plural_kind, names_a_kind
 from .neighbours import after, before, child, lower
 from .ones import one_edit
+from .options import Options
 from .referents import can_be_copied, conjuncts, is_bound, referents_of
 from .slots import is_possessive, needs_pronoun
+from .speakers import is_party, party_name
 
 _DEEPEST = 3
 _MOST_WORDS = 16
 _MOST_POSSESSORS = 2
-_LONGEST_TURN = 2000  # characters
 
 
 @dataclass(frozen=True)
@@ -60,9 +63,12 @@ class Wording:
         place: Token,
         context: RewritingContext,
         prefer: Callable[[Pronoun, Span], Wanted],
-        is_sure_of: Callable[[Pronoun | One], bool],
+        options: Options,
+        in_turn: bool = False,
     ) -> None:
-        self._is_sure_of = is_sure_of
+        """in_turn: The place is in a conversation, where "my" becomes "your" for the other."""
+        self._is_sure_of, self._in_turn = options.is_sure_of, in_turn
+        self._names_parties = options.speakers
         self._place, self._context, self._prefer = place, context, prefer
 
     def of_pronoun(self, record: Pronoun, depth: int = 0) -> Phrase | None:
@@ -72,6 +78,12 @@ class Wording:
         if any(is_bound(token, span) or not can_be_copied(span) for span in referents):
             return None
         person = lexicon.GROUP_OF.get(token.lower_) not in (lexicon.NEUT, lexicon.PLUR)
+        is_they = lexicon.GROUP_OF.get(token.lower_) == lexicon.PLUR and len(referents) == 1
+        if self._in_turn and is_they and (plural := as_plural_kind(referents[0], self._context)):
+            return Phrase(plural, True, True, (referents[0],), bare=True)
+        code = self._context.markup.code_around(referents[0].start_char, referents[0].end_char)
+        if self._in_turn and code and len(referents) == 1:
+            return Phrase(code, None, False, (referents[0],), keeps_case=True)
         phrases = []
         for span in referents:
             preferred, confidence = self._prefer(record, span)
@@ -95,7 +107,8 @@ class Wording:
         edits, sources = inner
         confidence = prod(edit.confidence for edit in edits)
         heads = conjuncts(span)
-        articles = self._articles(span, heads, person)
+        is_general = self._in_turn and not person and names_a_kind(span)
+        articles = [] if is_general else self._articles(span, heads, person)
         is_shouted = span.text.isupper()  # otherwise its words in capitals are acronyms
         spellings = [
             replace_tokens(token, token, spelling, 1.0)
@@ -168,10 +181,16 @@ class Wording:
             pronoun = record if isinstance(record, Pronoun) else None
             opens_phrase = token.i == span.start and len(span) > 1 and span[1].tag_ != "CC"
             possessive = opens_phrase or is_possessive(token) or " " in token.text
-            if group >= lexicon.SPEAKER and self._has_same_speaker(token, pronoun):
-                if possessive:
+            if group >= lexicon.SPEAKER:
+                if possessive and (edit := self._owner_edit(token, pronoun)):
+                    edits.append(edit)
                     continue
-                return None  # "Tom and I" may need another case
+                if self._has_same_speaker(token):
+                    if possessive:
+                        continue
+                    return None  # "Tom and I" may need another case
+                if pronoun and pronoun.referent and is_role(pronoun.referent.text):
+                    return None
             if group < lexicon.SPEAKER and (pronoun is None or pronoun.kind == "unresolved"):
                 if possessive and lower(after(token)) != "own":
                     continue
@@ -186,7 +205,22 @@ class Wording:
             sources += phrase.sources
         return edits, sources
 
-    def _has_same_speaker(self, token: Token, record: Pronoun | None) -> bool:
+    def _owner_edit(self, token: Token, record: Pronoun | None) -> Replacement | None:
+        """What a "my" or "your" becomes here, if that is neither itself nor a copied phrase."""
+        context, turns = self._context, self._context.turns
+        name = party_name(record, context) if record and is_party(record) else None
+        is_other = turns.voice(token.idx) != turns.voice(self._place.idx)
+        is_spoken = context.quotation(token) == context.quotation(self._place) == NARRATION
+        is_named = record and record.referent and not is_role(record.referent.text)
+        if is_other and is_spoken and turns.has_two_parties and not (name and self._names_parties):
+            swapped = words.TO_THE_OTHER.get(token.lower_)
+            if swapped and (self._in_turn or not is_named):
+                return replace_tokens(token, token, swapped, 1.0)
+        if record and name and (self._names_parties or (is_other and is_spoken)):
+            return replace_tokens(token, token, f"{name}{context.apostrophe}s", record.confidence)
+        return None
+
+    def _has_same_speaker(self, token: Token) -> bool:
         context = self._context
         quotation = context.quotation(token)
         if quotation != context.quotation(self._place):
@@ -194,11 +228,7 @@ class Wording:
         block = context.markup.block_at(token.idx)
         if block and block.kind == "heading" and block != context.markup.block_at(self._place.idx):
             return False  # "How do I publish my package?" is the reader's question
-        if quotation != NARRATION or record is None:
-            return True
-        # A speaker without quotation marks is one of a transcript's, who take a line each.
-        start, end = sorted((token.idx, self._place.idx))
-        return end - start < _LONGEST_TURN and "\n" not in context.text[start:end]
+        return context.turns.voice(token.idx) == context.turns.voice(self._place.idx)
 
 
 def _person(token: Token) -> int | None:

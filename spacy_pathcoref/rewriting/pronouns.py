@@ -64,7 +64,28 @@ def _is_predicate(pronoun: Token, referent: Span) -> bool:
     return same_name or referent.start <= predicate.i < referent.end
 
 
-def pronoun_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) -> list[Replacement]:
+def mistyped_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) -> list[Replacement]:
+    """For an "its" or "it's" that may be the other. "The mill's" is right for both."""
+    token = record.token
+    if (
+        phrase.plural
+        or phrase.ends_in_plural
+        or not phrase.can_possess
+        or phrase.text.endswith("'s")
+    ):
+        return []
+    text = phrase.possessive(context.apostrophe)
+    text = text if phrase.keeps_case else in_case_of(token, text)
+    return [
+        replace_tokens(
+            token, clitic_of(token) or token, text, record.confidence * phrase.confidence
+        )
+    ]
+
+
+def pronoun_edits(
+    record: Pronoun, phrase: Phrase, context: RewritingContext, in_turn: bool
+) -> list[Replacement]:
     """The pronoun's edit, then those of its verbs. Empty if the phrase does not fit."""
     token, confidence = record.token, record.confidence * phrase.confidence
     group = lexicon.GROUP_OF[token.lower_]
@@ -72,6 +93,7 @@ def pronoun_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) ->
     plural = was_plural if phrase.plural is None else phrase.plural
     # "It" can be the scissors. Another plural is a wrong link, or a name that only looks like one.
     is_one_thing = group == lexicon.NEUT and phrase.sources[0].root.lower_ in words.PLURALS_ONLY
+    is_one_thing |= group == lexicon.NEUT and in_turn and not phrase.joined  # talk is loose
     if (plural and not was_plural and not is_one_thing) or not _fits(token, phrase, plural):
         return []
     if was_plural and not plural and not _can_be_they(phrase.sources[0], context):

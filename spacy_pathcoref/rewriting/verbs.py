@@ -11,19 +11,17 @@ _MOST_CONJUNCTS = 12
 _UNCHANGED = words.PAST_LOOKALIKES | {"be"}
 
 
-def _without_apostrophe(token: Token | None) -> str:
+def without_apostrophe(token: Token | None) -> str:
     return lower(token).lstrip("'’‘`´ʼ")
 
 
 def clitic_of(pronoun: Token) -> Token | None:
     token = after(pronoun)
-    return (
-        token if touches(pronoun, token) and _without_apostrophe(token) in words.CLITICS else None
-    )
+    return token if touches(pronoun, token) and without_apostrophe(token) in words.CLITICS else None
 
 
 def full_form(clitic: Token) -> str:
-    short = _without_apostrophe(clitic)
+    short = without_apostrophe(clitic)
     if short == "d" and lower(after(clitic)) in ("better", "best"):
         return "had"
     verb = next((t for t in following(clitic) if t.tag_ != "RB" and t.lower_ != "all"), None)
@@ -58,8 +56,9 @@ def agreeing_verbs(subject: Token, *, plural: bool) -> list[tuple[Token, str]]:
     """The verbs that must change if the subject takes that number, with their new forms."""
     changes = []
     for verb in _finite_verbs(subject.head):
-        form = in_number(verb.lower_, plural=plural)
-        if form == verb.lower_ and form.isalpha() and form not in words.AUXILIARIES:
+        form = in_number("are" if verb.lower_ == "am" else verb.lower_, plural=plural)
+        is_auxiliary = form in words.AUXILIARIES and (form != "need" or verb.dep_ == "aux")
+        if form == verb.lower_ and form.isalpha() and not is_auxiliary:
             if plural and verb.tag_ == "VBZ":
                 form = verb.lemma_.lower() or form
             elif not plural and verb.tag_ in ("VBP", "VB") and form not in _UNCHANGED:

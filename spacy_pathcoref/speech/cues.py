@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models.features import Choices, Features, damped, softmax
+from ..models.features import Choices, Features, damped
 from ..models.network import Network
 from ..syntax import labels, lexicon
 from ..syntax.hashing import combine
@@ -40,8 +40,7 @@ def find_cues(people: Participants, network: Network | None) -> Cues:
         nothing = np.zeros(0, np.int64)
         return Cues(nothing, nothing, np.zeros(0), np.zeros((len(quotations), 2)))
     mention, choices = cue_choices(people)
-    pair_scores, option_scores = network.scores(choices)
-    shares, options = softmax(pair_scores, choices.query_of, option_scores)
+    shares, options = network.probabilities(choices)
     kept = shares > _FAINTEST
     return Cues(choices.query_of[kept], mention[kept], shares[kept], options)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..bundles import Bundle
 from ..encoding.evidence import Heard
-from ..models.features import Choices, softmax
 from ..models.network import Network
+from . import parties
 from .cues import NOT_SPEECH
 from .dialogue import Dialogue
 from .identities import Identities
@@ -44,14 +44,9 @@ class Attribution(NamedTuple):
     addressees: Parties
 
 
-def probabilities(network: Network, choices: Choices) -> tuple[np.ndarray, np.ndarray]:
-    pairs, options = network.scores(choices)
-    return softmax(pairs, choices.query_of, options)
-
-
 class SpeechModel:
     def __init__(self, bundle: Bundle) -> None:
-        names = ("cues", "narrators", *ROUNDS, *ENCODER_ROUNDS, "addressees")
+        names = ("cues", "narrators", *ROUNDS, *ENCODER_ROUNDS, "addressees", *parties.NETWORKS)
         meta, arrays = bundle.meta, bundle.arrays
         self.networks = {name: Network.read(name, meta, arrays) for name in names if name in meta}
         self.one_narrator: float = meta.get("one_narrator", 1.0)  # how often two "I" are one person
@@ -60,9 +55,7 @@ class SpeechModel:
         """Each narrator's first pronoun, and who that is."""
         first, candidates, choices = narrator_choices(speech)
         shares = (
-            probabilities(self.networks["narrators"], choices)[0]
-            if len(candidates)
-            else np.zeros(0)
+            self.networks["narrators"].probabilities(choices)[0] if len(candidates) else np.zeros(0)
         )
         return first, Parties.likeliest(
             choices.query_of, candidates, shares, np.full(len(first), max(0.5, threshold))
@@ -74,11 +67,11 @@ class SpeechModel:
         heard = heard if ENCODER_ROUNDS[0] in self.networks else None
         dialogue, beliefs = Dialogue(speech, identities, heard), None
         for name in ROUNDS + ENCODER_ROUNDS * bool(heard):
-            beliefs, options = probabilities(self.networks[name], dialogue.choices(beliefs))
+            beliefs, options = self.networks[name].probabilities(dialogue.choices(beliefs))
         assert beliefs is not None
         least = np.maximum(options[:, NOT_SPEECH], max(_WORTH_ANSWERING, threshold))
         speakers = Parties.likeliest(dialogue.query_of, dialogue.entity, beliefs, least)
-        shares, nobody = probabilities(self.networks["addressees"], dialogue.choices(beliefs))
+        shares, nobody = self.networks["addressees"].probabilities(dialogue.choices(beliefs))
         shares *= dialogue.entity != speakers.entity[dialogue.query_of]
         least = np.maximum(nobody[:, 0], max(2 * _WORTH_ANSWERING, threshold))
         return Attribution(

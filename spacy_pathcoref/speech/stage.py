@@ -9,11 +9,11 @@ from ..models.network import Network
 from ..syntax import lexicon
 from ..syntax.mentions import NAME, Mentions
 from ..syntax.quotes import Quote
+from ..tables.lookup import TableLookup
 from .cues import Cues, find_cues
 from .participants import Participants
 from .quotations import Quotations
-from .turns import find_turns
-from .utterances import Utterance
+from .turns import Turns
 
 _JUST_AFTER = 16  # tokens
 
@@ -25,7 +25,7 @@ class Speech:
 
     people: Participants
     cues: Cues
-    turns: list[Utterance]
+    turns: Turns
     quote_of: np.ndarray
     utterance_of: np.ndarray  # the turns are numbered after the quotations
     speaker_of: np.ndarray
@@ -40,16 +40,18 @@ class Speech:
 
 
 def find_speech(
-    mentions: Mentions, entities: Entities, quotes: list[Quote], network: Network | None
+    mentions: Mentions,
+    entities: Entities,
+    quotes: list[Quote],
+    tables: TableLookup,
+    network: Network | None,
 ) -> Speech:
     tokens = mentions.tokens
     quotations = Quotations(tokens, quotes)
     people = Participants(mentions, entities, quotations)
-    cues, turns = find_cues(people, network), find_turns(people)
+    cues, turns = find_cues(people, network), Turns(people, tables)
 
-    turn_of = np.full(len(tokens.index), -1)
-    for number, turn in enumerate(turns, len(quotations)):
-        turn_of[turn.start : turn.end + 1] = number
+    turn_of = np.where(turns.of_token >= 0, turns.of_token + len(quotations), -1)
     quote_of = quotations.of_token
     utterance_of = np.where(quote_of >= 0, quote_of, turn_of)
     called = np.full(len(quotations), -1)
@@ -59,13 +61,8 @@ def find_speech(
         ]
         called[people.quoted_in[names]] = names
     speaker_of, addressee_of = (
-        np.concatenate([quoted, np.array([*(party.mention for party in parties), -1])])[
-            utterance_of
-        ]
-        for quoted, parties in (
-            (cues.best(), (turn.speaker for turn in turns)),
-            (called, (turn.addressee for turn in turns)),
-        )
+        np.concatenate(parties)[utterance_of]
+        for parties in ((cues.best(), turns.speaker), (called, turns.addressee))
     )
     last_spoken = np.maximum.accumulate(np.where(utterance_of >= 0, tokens.index, -1))
     just_after = (utterance_of < 0) & (tokens.index - last_spoken < _JUST_AFTER)

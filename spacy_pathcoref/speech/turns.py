@@ -1,55 +1,95 @@
-"""The turns of a transcript, which `Name:` labels open."""
+"""Who speaks in each turn, and to whom at a first guess. Mentions are numbers, and -1 is none."""
 
 import numpy as np
 
-from ..syntax import lexicon
-from ..syntax.hashing import combine
-from ..syntax.mentions import NAME, turn_labels
+from ..entities.personhood import human_share
+from ..syntax.hashing import hash_words
+from ..syntax.labels import ENTITIES
+from ..syntax.mentions import NAME
+from ..syntax.turns import spelling
+from ..tables.gender import read_headword
+from ..tables.lookup import TableLookup
 from .participants import Participants
-from .utterances import NOBODY, Party, Utterance
 
-_LONGEST_TURN = 3000  # tokens
+_SEEN_AS_NAME, _SEEN_AS_WORD = 5, 50  # times, from which the tables know a label
+_THING, _PERSON = 0.4, 0.62  # how human it is
 
 
-def find_turns(people: Participants) -> list[Utterance]:
-    mentions, tokens = people.mentions, people.mentions.tokens
-    starts, heads = turn_labels(tokens)
-    if not len(heads):
-        return []
-    speakers, doc = mentions.at[heads], tokens.doc[heads]
-    _, label, n_turns = np.unique(
-        combine(doc, tokens.word_hash[heads]), return_inverse=True, return_counts=True
-    )
-    # "Note:" and a title page's "London:" open lines too. A speaker is a person or has several
-    # turns, and a label that nobody answers holds only for its paragraph.
-    person = people.person[speakers]
-    speaks = (person | (n_turns[label] > 1)) & ~tokens.word_in(lexicon.HEADINGS)[heads]
-    in_reach = (np.diff(doc) == 0) & (np.diff(heads) < _LONGEST_TURN) & (np.diff(label) != 0)
-    answered = np.append(in_reach, False) | np.append(False, in_reach)
-    answered = (np.bincount(label, answered) > 0)[label]
-    speaks &= person | answered
-    answered &= np.bincount(doc[speaks], minlength=len(tokens.docs))[doc] > 1
-    ends = np.minimum(
-        np.append(starts[1:], len(tokens.index)), tokens.doc.searchsorted(doc, side="right")
-    )
-    last = np.where(answered, np.minimum(heads + _LONGEST_TURN, ends - 1), heads)
-    ends = np.minimum(ends, tokens.paragraph.searchsorted(tokens.paragraph[last], side="right"))
+class Turns:
+    """By turn, with a last row for what lies in none."""
 
-    rows = zip(*(column[speaks].tolist() for column in (heads, ends, speakers)), strict=True)
-    turns = [Utterance(head + 2, end - 1, Party(speaker, "turn")) for head, end, speaker in rows]
-    vocatives = np.flatnonzero(people.called & (mentions.kind == NAME))
-    called_at, entity = mentions.head[vocatives], people.entities.of_mention
-    for place, turn in enumerate(turns):
-        first, stop = called_at.searchsorted([turn.start, turn.end + 1])
-        neighbours = turns[max(place - 1, 0) : place] + turns[place + 1 : place + 2]
-        choices = [Party(int(name), "vocative") for name in vocatives[first:stop][:1]]
-        choices += [Party(other.speaker.mention, "other_party") for other in neighbours]
-        own = turn.speaker.mention
-        others = (
-            party
-            for party in choices
-            if mentions.doc[party.mention] == mentions.doc[own]
-            and entity[party.mention] != entity[own]
+    def __init__(self, people: Participants, tables: TableLookup) -> None:
+        mentions, tokens = people.mentions, people.mentions.tokens
+        turns = mentions.turns
+        self.sure = np.array([*(turn.sure for turn in turns), False])
+        self.speaker = np.array([*(mentions.named_by(turn.speaker) for turn in turns), -1])
+        self.speaks = np.append(_are_speakers(people, tables, self.speaker[:-1]), False)
+        self.speaker[~self.speaks] = -1
+        self.of_token = np.full(len(tokens.index), -1)
+        for number in np.flatnonzero(self.speaks).tolist():
+            self.of_token[turns[number].start : turns[number].end] = number
+        self.hearers = [list(map(mentions.named_by, turn.hearers)) for turn in turns]
+        # The first label with the same spelling, which stands for all of one speaker's.
+        first: dict[tuple[int, str], int] = {}
+        self.voice_of: dict[int, int] = {}
+        for name in (name for turn in turns for name in (turn.speaker, *turn.hearers)):
+            if (mention := mentions.named_by(name)) >= 0:
+                key = int(mentions.doc[mention]), spelling(tokens, name)
+                self.voice_of[mention] = first.setdefault(key, mention)
+        self.voices = first
+        self.voice = np.array([self.voice_of.get(label, -1) for label in self.speaker.tolist()])
+        self.doc = np.array(
+            [
+                *(
+                    tokens.doc[turn.start - 1 if turn.start == turn.end else turn.start]
+                    for turn in turns
+                ),
+                -1,
+            ]
         )
-        turn.addressee = next(others, NOBODY)
-    return turns
+        self.before, self.after = self._others(1), self._others(-1)
+        self.addressee = self._addressees(people)
+
+    def __len__(self) -> int:
+        return len(self.hearers)
+
+    def _others(self, step: int) -> np.ndarray:
+        """The nearest turn of another voice, on one side."""
+        other, voice, doc = [-1] * (len(self) + 1), self.voice.tolist(), self.doc.tolist()
+        order = range(len(self))[::step]
+        for last, turn in zip(order, order[1:], strict=False):
+            if doc[last] == doc[turn]:
+                other[turn] = other[last] if voice[last] == voice[turn] >= 0 else last
+        return np.array(other)
+
+    def _addressees(self, people: Participants) -> np.ndarray:
+        mentions = people.mentions
+        neighbour = self.speaker[np.where(self.before >= 0, self.before, self.after)]
+        addressee = np.array([*(hearers[0] if hearers else -1 for hearers in self.hearers), -1])
+        addressee = np.where(addressee >= 0, addressee, neighbour)
+        if len(self):
+            called = np.flatnonzero(people.called & (mentions.kind == NAME))[::-1]
+            addressee[self.of_token[mentions.head[called]]] = called
+        addressee[-1] = -1
+        return addressee
+
+
+def _are_speakers(people: Participants, tables: TableLookup, label: np.ndarray) -> np.ndarray:
+    """False for a heading, such as "Problem:". One in doubt, such as "April:", goes by the rest."""
+    mentions, entities, tokens = people.mentions, people.entities, people.mentions.tokens
+    given = np.array([turn.given for turn in mentions.turns], bool) | (label < 0)
+    if given.all():
+        return given
+    distinct, which = np.unique(list(map(mentions.text, label.tolist())), return_inverse=True)
+    as_name, seen = tables.gender.estimate([read_headword(text.title(), True) for text in distinct])
+    as_word = hash_words(text.lower().split()[-1].removesuffix("s") for text in distinct)
+    is_known = (seen > _SEEN_AS_NAME) | (tables.association.node_count(as_word) > _SEEN_AS_WORD)
+    recognised = ENTITIES.encode(tokens.entity_id[mentions.head[label]])
+    is_known = is_known[which] | ENTITIES.among("DATE GPE LANGUAGE NORP")[recognised]
+    human = np.maximum(human_share(as_name)[which], human_share(entities.own.gender[label]))
+    person = (human > _PERSON) & ~ENTITIES.among("DATE")[recognised]
+    person = ~given & (person | (entities.listed[label] >= 0) | mentions.is_role[label])
+    thing = ~given & ~person & is_known & (human < _THING)
+    doc = mentions.doc[label]
+    has_person, has_thing = (np.bincount(doc, flags)[doc] > 0 for flags in (person, thing))
+    return given | person | (~thing & (has_person | ~(is_known | has_thing)))

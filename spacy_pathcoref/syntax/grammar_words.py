@@ -9,6 +9,7 @@ def _phrases(text: str) -> list[str]:
 
 
 POSSESSIVES = word_set("my mine your yours our ours his hers its their theirs")  # "her" may be one
+TO_THE_OTHER = {"my": "your", "our": "your", "your": "my"}  # as the other party says them
 NOMINATIVES = word_set("he she it they")
 OBJECTS = word_set("me us you him her it them")
 RELATIVES = word_set("who whom whose")
@@ -76,6 +77,23 @@ AUXILIARIES = frozenset({*SINGULAR_VERBS, *PLURAL_VERBS}) | word_set(
 )
 # Whatever the tagger says, these may be in the past tense, which has no number.
 PAST_LOOKALIKES = word_set("lay put set cut hit let cost read shut quit beat spread hurt found saw")
+# Set phrases, in which a name would sound wrong.
+FORMULAS = frozenset(
+    {
+        ("thank", "you"),
+        ("bless", "you"),
+        ("mind", "you"),
+        ("excuse", "me"),
+        ("oh", "my"),
+        ("dear", "me"),
+        ("pardon", "me"),
+    }
+)
+ASIDES = frozenset(
+    {("you", "know"), ("you", "see"), ("i", "mean"), ("i", "see"), ("i", "guess"), ("i", "suppose")}
+)
+# After I or you, these are no ordinary verbs.
+COLLOQUIAL = word_set("ai better got gon wanna gotta gonna dunno dare who")
 NEGATIONS = word_set("not n't n’t nt")
 # Participles that have no passive, so that "'s" before them is "has".
 ACTIVE_PARTICIPLES = word_set(

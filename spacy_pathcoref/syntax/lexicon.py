@@ -78,7 +78,24 @@ SPEECH_VERBS = word_set(
     "hiss roar breathe muse wonder offer grumble bark concede vow acknowledge interpose echo"
 )
 TELLING_VERBS = word_set("tell ask warn assure inform remind promise urge beg answer")
-HEADINGS = word_set("note q a question answer date subject from to re source image step tip update")
+HEADINGS = word_set(
+    "by name title note date subject from to cc sent re source image step tip update"
+)
+# Labels that tell a speaker's part, and are no name.
+ROLES = word_set(
+    "speaker person participant user assistant system developer tool bot ai human me you question "
+    "answer agent customer client caller operator host guest interviewer interviewee moderator "
+    "narrator witness court patient unknown"
+)
+SALUTATIONS = word_set("hi hello hey hiya dear dearest thanks thx cheers congrats")
+GREETINGS = SALUTATIONS | word_set("morning afternoon evening welcome sorry congratulations bye")
+SIGN_OFFS = word_set("sincerely faithfully yours regards wishes best love cheers thanks truly")
+BEFORE_OWN_NAME = word_set("am 'm m im is 's s its me by as name names")
+COMPARING = word_set(
+    "differ difference different compare similar similarity same both between "
+    "common than together versus vs"
+)
+TO_SEVERAL = word_set("all both guys everyone everybody folks anyone yourselves")
 DOUBLE_QUOTES = word_set("\" « » `` ''")
 SINGLE_QUOTES = word_set("' `")
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from . import labels, lexicon
 from .hashing import combine
-from .plain_text import TURN_ENDS
+from .letters import mark_signatures
 from .tokens import Tokens, follow, running_count
+from .turns import Turn, find_turns, is_role, mark_turns
 
 PRONOUN, NAME, COMMON, COORDINATION, QUANTIFIER = range(5)
 _LONGEST_NAME = 12
@@ -30,10 +31,13 @@ class Mentions:
     """
 
     def __init__(self, tokens: Tokens) -> None:
-        self.tokens = tokens
+        self.tokens, self.turns = tokens, find_turns(tokens)
+        if self.turns:
+            mark_turns(tokens, self.turns)
+        mark_signatures(tokens)
         self._proper = _proper_words(tokens)
-        is_head = _heads(tokens, self._proper)
-        start, name_end, end = _bounds(tokens, self._proper)
+        is_head = _heads(tokens, self._proper, self.turns)
+        start, name_end, end = _bounds(tokens, self._proper, self.turns)
 
         simple = np.flatnonzero(is_head)
         members = np.flatnonzero(is_head & tokens.dep_in("conj") & is_head[tokens.first_conjunct])
@@ -95,6 +99,25 @@ class Mentions:
         first += tokens.word_in({"the"})[first] & (first < self.head)
         return np.where(self.kind == NAME, first, self.head)
 
+    def named_by(self, name: range) -> int:
+        """The mention of a party's name, or -1."""
+        return int(self.at[name.start : name.stop].max(initial=-1))
+
+    @cached_property
+    def is_label(self) -> np.ndarray:
+        """Whether it opens a turn of an exchange, and so is no thing that is talked of."""
+        flags = np.zeros(len(self) + 1, bool)
+        own = (turn for turn in self.turns if turn.answered)
+        flags[[self.named_by(name) for t in own for name in (t.speaker, *t.hearers)]] = True
+        return flags[:-1]
+
+    @cached_property
+    def is_role(self) -> np.ndarray:
+        """Whether it is a label such as "Speaker 2", which is nobody's name."""
+        flags = self.is_label.copy()
+        flags[flags] = [is_role(self.text(label)) for label in np.flatnonzero(flags).tolist()]
+        return flags
+
     def key_phrases(self, chosen: np.ndarray) -> list[str]:
         """What the gender table calls these mentions: the whole name, or the head word."""
         tokens = self.tokens
@@ -116,19 +139,6 @@ class Mentions:
         return found[found >= 0].tolist()
 
 
-def turn_labels(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
-    """The first and last token of each `Name:` that opens a line."""
-    word = tokens.capitalised & (tokens.group < 0)
-    runs_on = word & word[tokens.previous]
-    first = follow(np.where(runs_on, tokens.previous, tokens.index))
-    # A hard wrap can put "Name:" at the start of a line too, but not after a sentence's end.
-    after_stop = tokens.by_form(lambda form: form[-1:] in TURN_ENDS)[tokens.previous]
-    opens_line = tokens.starts_doc | (tokens.newlines_before > 1 - after_stop)
-    colon = tokens.word_in({":"})[tokens.next]
-    last = np.flatnonzero(word & colon & opens_line[first] & (tokens.index - first < 4))
-    return first[last], last
-
-
 def _proper_words(tokens: Tokens) -> np.ndarray:
     """Words of names, including those that the tagger took for something else."""
     named = tokens.entity_in("PERSON ORG GPE") & ~tokens.tag_in("DT IN CC POS")
@@ -137,8 +147,14 @@ def _proper_words(tokens: Tokens) -> np.ndarray:
     opens = tokens.starts_sentence | tokens.tag_in(labels.PUNCTUATION)[tokens.previous]
     proper = tokens.tag_in(labels.PROPER) | (tokens.capitalised & (named | (lone & ~opens)))
     proper |= tokens.familiar & (~opens | tokens.tag_in("NN NNS JJ RB UH"))
-    proper &= (tokens.group < 0) & ~_glued(tokens)
+    proper &= (tokens.group < 0) & ~_glued(tokens) & ~_greets(tokens)
     return proper | _named_elsewhere(tokens, proper & ~opens, tokens.tag_in("NN NNS JJ") & ~proper)
+
+
+def _greets(tokens: Tokens) -> np.ndarray:
+    """The recogniser takes "Hi Nora" for one name."""
+    opens = tokens.starts_sentence | (tokens.newlines_before > 0)
+    return opens & tokens.word_in(lexicon.SALUTATIONS)
 
 
 def _glued(tokens: Tokens) -> np.ndarray:
@@ -160,7 +176,7 @@ def entity_starts(tokens: Tokens) -> np.ndarray:
     return follow(np.where(tokens.inside_entity, tokens.previous, tokens.index))
 
 
-def _heads(tokens: Tokens, proper: np.ndarray) -> np.ndarray:
+def _heads(tokens: Tokens, proper: np.ndarray, turns: list[Turn]) -> np.ndarray:
     modifier = tokens.dep_in("compound nmod amod nummod quantmod det case punct")
     noun = (tokens.tag_in(labels.NOUN) | proper) & ~modifier
     # "The Obama administration said that he ...": a name may modify a common noun.
@@ -193,11 +209,17 @@ def _heads(tokens: Tokens, proper: np.ndarray) -> np.ndarray:
     heads &= ~(
         tokens.word_in({"mr.", "mrs.", "ms.", "dr."}) & heads[tokens.next] & proper[tokens.next]
     )
-    heads[turn_labels(tokens)[1]] = True
+    heads &= ~_greets(tokens)
+    for turn in turns:
+        heads[turn.label.start : turn.label.stop] = False
+        for name in filter(None, (turn.speaker, *turn.hearers)):
+            heads[name.start if turn.sure else name[-1] : name.stop] = True
     return (heads | (tokens.group >= 0)) & ~tokens.part_of_listed_name
 
 
-def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _bounds(
+    tokens: Tokens, proper: np.ndarray, turns: list[Turn]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """By token, as if it were a head: its phrase's start, its name's end and its phrase's end."""
     index = tokens.index
     first = tokens.child(tokens.dep_in(labels.PREMODIFIER) & (index < tokens.head))
@@ -208,17 +230,20 @@ def _bounds(tokens: Tokens, proper: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     opens = tokens.word_in({":", ";", "--", "—"})[tokens.previous] | (tokens.newlines_before > 1)
     opens |= tokens.starts_sentence & ~tokens.inside_entity
     opens |= _glued(tokens)[tokens.previous]
+    opens |= _greets(tokens)[tokens.previous]
+    opens[[turn.speaker.start for turn in turns if turn.speaker]] = True
     opens[_after_list_numbers(tokens)] = True
     start = np.maximum(start, np.maximum.accumulate(np.where(opens, index, 0)))
     start = np.where(index - start > _LONGEST_PHRASE, index, np.minimum(start, index))
     start = _skip_loose_punctuation(tokens, start)
     start = np.where(tokens.group >= 0, index, start)
 
-    after = tokens.next
+    after, timed = tokens.next, np.zeros(len(index), bool)
+    timed[[turn.speaker.stop for turn in turns if turn.speaker]] = True  # what follows a label
     in_name = tokens.inside_entity & ~tokens.tag_in("POS , : -LRB- -RRB- `` ''")
     in_name &= ~tokens.entity_in("DATE TIME") & ~(tokens.entity_in("PERSON") & tokens.tag_in("CC"))
     numbered = tokens.dep_in("nummod") & (tokens.head == tokens.previous)
-    numbered &= ~tokens.word_in(lexicon.ONES)
+    numbered &= ~tokens.word_in(lexicon.ONES) & ~timed
     extends = (in_name[after] & (proper | tokens.inside_entity)) | numbered[after]
     last = np.minimum(follow(np.where(extends, after, index)), index + _LONGEST_NAME)
     name_end = np.where(tokens.group >= 0, index, last) + 1

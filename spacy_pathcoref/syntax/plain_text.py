@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..layout.transcript import STOPS
+
 PIECE_LENGTH = 50_000
-TURN_ENDS = ".?!\"'-)]…—”’"
 
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _ODD_SPACE = re.compile(r"[\s\ufeff]{2,}|[^\S ]|\ufeff")
@@ -36,7 +37,7 @@ def tidy(text: str) -> tuple[str, np.ndarray]:
     parts, origins = [], []
     for gap in _ODD_SPACE.finditer(text, position, end):
         newlines = count_newlines(gap.group())
-        turn = newlines and text[gap.start() - 1] in TURN_ENDS and _TURN.match(text, gap.end())
+        turn = newlines and text[gap.start() - 1] in STOPS and _TURN.match(text, gap.end())
         space = "\n\n" if newlines > 1 else "\n" if turn else " "
         parts += [text[position : gap.start()], space]
         origins.append(np.arange(position, gap.start() + len(space)))

@@ -17,6 +17,7 @@ from .plain_text import count_newlines, straighten
 
 _COLUMNS = [ORTH, LEMMA, TAG, DEP, HEAD, ENT_TYPE, ENT_IOB, SENT_START, SPACY]
 _INSIDE_ENTITY = 1
+_LONGEST_PHRASE = 8
 _ENDS_A_NAME = re.compile(r'["“”;?—]|--')
 _SPACES = np.array(["", " "], dtype=object)
 
@@ -75,8 +76,8 @@ class Tokens:
 
     def __init__(self, docs: Sequence[Doc]) -> None:
         self.docs = docs
-        self._layouts = list(map(layout_of, docs))
-        docs = list(map(prose_doc, docs, self._layouts))
+        self.layouts = list(map(layout_of, docs))
+        docs = list(map(prose_doc, docs, self.layouts))
         blank = np.zeros((1, len(_COLUMNS)), dtype=np.uint64)
         columns = np.concatenate([*(doc.to_array(_COLUMNS) for doc in docs), blank]).T
         sizes = np.array([*map(len, docs), 1])
@@ -136,7 +137,7 @@ class Tokens:
 
     def at(self, doc: int, char: np.ndarray | int) -> np.ndarray:
         """The token at or before a character of one of the Docs."""
-        if (layout := self._layouts[doc]) is not None:
+        if (layout := self.layouts[doc]) is not None:
             char = np.vectorize(layout.in_prose, otypes=[np.int64])(char)
         return self.char_start.searchsorted(self.doc_offsets[doc] + char, side="right") - 1
 
@@ -149,6 +150,25 @@ class Tokens:
     def forget_paragraphs(self, docs: np.ndarray) -> None:
         """Read the flagged Docs as if each stood on one line."""
         self.newlines_before = self.newlines_before * ~np.append(docs, False)[self.doc]
+
+    def begin_sentences_at(self, starts: np.ndarray) -> None:
+        """No arc and no name crosses into one of these tokens."""
+        opens = np.zeros(len(self.index), bool)
+        opens[starts] = True
+        stretch = np.cumsum(opens)
+        cut = (self.head >= 0) & (stretch[self.head] != stretch)
+        # In "the box Ann:" the box has lost its place, and its article, to the name.
+        last = np.append(opens[1:], False) & cut & self.dep_in("compound nmod")
+        for noun in np.flatnonzero(last).tolist():
+            name = self.head[noun]
+            before = np.arange(max(noun - _LONGEST_PHRASE, 0), noun)
+            self.head[before[self.head[before] == name]] = noun
+            self.head[noun], self.dep[noun] = self.head[name], self.dep[name]
+        cut = (self.head >= 0) & (stretch[self.head] != stretch)
+        self.head[cut], self.dep[cut] = -1, DEPS.names.index("ROOT")
+        self.inside_entity &= ~opens
+        self.starts_sentence |= opens
+        self.sentence = np.cumsum(self.starts_sentence) - 1
 
     def take_for_names(self, words: np.ndarray) -> None:
         """Read the flagged words as proper nouns."""
@@ -250,7 +270,7 @@ class Tokens:
         # "IT", "US", "Henry I" and "a gold mine" are no pronouns; "It" is one in any case.
         lookalike = (group >= lexicon.SPEAKER) | self.by_form(lambda form: form == "IT")
         before = self.previous
-        regnal = self.word_in({"i"}) & (self.newlines_before == 0)
+        regnal = self.word_in({"i"}) & (self.newlines_before == 0) & ~self.starts_sentence
         regnal &= (self.tag_in("NNP") & self.entity_in("PERSON EVENT"))[before]
         regnal &= self.inside_entity | self.starts_sentence[before]
         regnal &= ~self.word_in({"am", "'m", "'ve", "'ll", "'d", "have", "do", "said"})[self.next]

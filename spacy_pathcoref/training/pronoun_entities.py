@@ -1,6 +1,5 @@
-"""Trains the entity network on the model's own histories, and measures the rules for turns."""
+"""Trains the entity network on the model's own histories."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -9,18 +8,14 @@ import numpy as np
 from ..bundles import Bundle
 from ..models.network import Network
 from ..pronouns.beliefs import BeliefState
-from ..pronouns.decisions import Thresholds, turn_links
+from ..pronouns.decisions import Thresholds
 from ..pronouns.entity_features import EntityFeatures
 from ..pronouns.link_scores import MISSING, SPLIT, LinkScores
 from ..pronouns.ranking import Blend, EntityRanking
 from ..settings import Settings
-from ..speech.utterances import RULES
 from .dataset import RIGHT, UNKNOWN, WRONG, Dataset, Labelled
 from .network import fit_network
 from .pronoun_links import Batch
-
-# A rule's precision starts from two cases at 0.9, and is never certain.
-_PRIOR_CASES, _PRIOR_PRECISION, _HIGHEST_PRECISION = 2, 0.9, 0.98
 
 
 class Linked(NamedTuple):
@@ -45,7 +40,6 @@ def train_entities(linked: Sequence[Linked], settings: Settings) -> Bundle:
     thresholds = Thresholds(**settings["pronoun_thresholds"])
     meta: dict[str, Any] = {
         "entities": network.layout,
-        "speaker_rules": _rule_precision([each.batch for each in linked]),
         "blend": list(blend),
         "thresholds": thresholds._asdict(),
     }
@@ -68,16 +62,3 @@ def _examples(batch: Batch, ranking: EntityRanking) -> Labelled:
     usable = found | ~(doubtful | gold.among_names[pronouns])
     no_options = np.zeros((len(pronouns), 0), np.int8)
     return Labelled(choices, labels, no_options, batch.weights * usable, batch.groups)
-
-
-def _rule_precision(batches: Sequence[Batch]) -> dict[str, float]:
-    """How often each rule for the speaker or addressee of a `Name:` turn is right."""
-    right = defaultdict[str, float](lambda: _PRIOR_CASES * _PRIOR_PRECISION)
-    cases = defaultdict[str, float](lambda: _PRIOR_CASES)
-    for batch in batches:
-        chain = batch.gold.chain
-        for rule, link in turn_links(batch.discourse, dict.fromkeys(RULES, 1.0)):
-            if chain[link.pronoun] >= 0:
-                right[rule] += int(chain[link.pronoun] == chain[link.referent])
-                cases[rule] += 1
-    return {rule: round(min(right[rule] / cases[rule], _HIGHEST_PRECISION), 3) for rule in RULES}

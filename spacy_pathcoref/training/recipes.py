@@ -38,6 +38,12 @@ COVERAGE = {
 }
 ENTITY_CORPORA = tuple(f"{name}-train" for name in COVERAGE)
 SPEECH_CORPORA = ("novels-train", "litbank-train", "articles-train")
+# With their weights, beside the written texts. The last three have no labels for I, you and we, and
+# count as naming nobody, which is nearly always so.
+PARTY_CORPORA = {"gum-train": 0.5, "litbank-train": 0.3} | dict.fromkeys(
+    ("manuals-train", "reviews-train", "passages-train"), 0.5
+)
+WRITTEN_PARTIES = 3.0
 
 RECIPES: dict[str, dict[str, tuple[str, ...]]] = {
     "default": {

@@ -18,7 +18,7 @@ from ..pronouns.reading import Reading
 from ..settings import Settings
 from ..speech.cues import ELSEWHERE, NOT_SPEECH, cue_choices
 from ..speech.dialogue import Dialogue
-from ..speech.model import ENCODER_ROUNDS, ROUNDS, SpeechModel, probabilities
+from ..speech.model import ENCODER_ROUNDS, ROUNDS, SpeechModel
 from ..speech.narrators import narrator_choices
 from ..syntax.tokens import Tokens
 from ..tables.lookup import TableLookup
@@ -172,7 +172,7 @@ class _Scene:
         )
 
     def advance(self, network: Network) -> None:
-        self.beliefs = probabilities(network, self.dialogue.choices(self.beliefs))[0]
+        self.beliefs = network.probabilities(self.dialogue.choices(self.beliefs))[0]
 
 
 def _scenes(batches: Iterable[Batch]) -> list[_Scene]:

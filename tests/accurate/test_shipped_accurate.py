@@ -2,6 +2,7 @@
 
 import pytest
 from pipeline_helpers import build_pipeline
+from test_conversation import FOLLOW_UPS, converse
 from test_ones import ANAPHORS, USES
 from test_pronouns import LINKS, SPEECH, record, referents
 
@@ -69,3 +70,8 @@ def test_an_answer_does_not_depend_on_the_batch(accurate):
         found = [[*each._.coref.pronouns, *each._.coref.ones] for each in (doc, accurate(text))]
         together, alone = ([record.confidence for record in each] for each in found)
         assert together == pytest.approx(alone, abs=1e-4)
+
+
+@pytest.mark.parametrize(("turns", "expected"), FOLLOW_UPS)
+def test_a_turn_stands_alone(accurate, turns, expected):
+    assert converse(accurate, turns)[-1].resolved_text() == expected

@@ -1,0 +1,1 @@
+"""`Conversation`: what it remembers, and how it resolves and gives each turn."""
