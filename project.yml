@@ -74,6 +74,7 @@ assets:
 
 workflows:
   all: [check, manuals, convert, parse, bootstrap, priors, train-entities, train-speech, train-parties, train, train-encoder, train-accurate, teach, train-conversations, evaluate, documents, ablate, assemble, package, benchmark]
+  models: [check, manuals, convert, keep-encoder, train-entities, train-speech, train-parties, train, train-accurate, teach, train-conversations]
   demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
   open: [open-convert, open-train, open-teach, open-evaluate]
   adapt: [adapt-bootstrap, adapt-assemble]
@@ -161,6 +162,12 @@ commands:
     help: "Train the adapters and heads (needs the extra `train`; four CPU hours; resumable)"
     script: ["python scripts/train_encoder.py work --seed ${vars.seed}"]
     deps: [work/corpus, scripts/train_encoder.py, spacy_pathcoref/training/recipes.py]
+    outputs: [work/encoder/model]
+
+  - name: keep-encoder
+    help: "Instead of train-encoder: take the shipped adapters and heads as they are"
+    script: ["python scripts/keep_encoder.py work/encoder/model"]
+    deps: [scripts/keep_encoder.py]
     outputs: [work/encoder/model]
 
   - name: train-accurate
