@@ -8,10 +8,11 @@ import random
 import re
 from pathlib import Path
 
+from experiments.workbench import our_labels
 from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.files.texts import read_texts
 
-LABELS, SAMPLE = Path("assets/labels"), "fresh"
+SAMPLE = "fresh"
 SIZES = {"informative": 600, "books": 300}
 BEFORE, AFTER = 560, 140
 ONE = re.compile(r"\bones?\b", re.IGNORECASE)
@@ -27,11 +28,7 @@ def document(text_id: str) -> str:
 
 
 def labelled_documents() -> set[str]:
-    rows = (
-        json.loads(line)
-        for name in ("ones.jsonl", "pronouns.jsonl")
-        for line in (LABELS / name).read_text("utf-8").splitlines()
-    )
+    rows = [*our_labels("ones"), *our_labels("pronouns")]
     return {document(row["id"]) for row in rows if row.get("sample") != SAMPLE}
 
 

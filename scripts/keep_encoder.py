@@ -8,9 +8,8 @@ from spacy_pathcoref.components.sources import load_model
 
 
 def main(out: Path) -> None:
-    shipped = load_model("accurate", "pronoun_resolver")
-    arrays = {name: array for name, array in shipped.arrays.items() if name.startswith("encoder.")}
-    Bundle("model", {"encoder": shipped.meta["encoder"]}, arrays).to_disk(out)
+    shipped = load_model("accurate", "pronoun_resolver").only(["encoder."])
+    Bundle("model", {"encoder": shipped.meta["encoder"]}, shipped.arrays).to_disk(out)
 
 
 if __name__ == "__main__":

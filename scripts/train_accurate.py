@@ -36,14 +36,9 @@ def entities(work: Path, seed: int) -> None:
     """Like the shipped entity model, but without the texts for blending."""
     bench = Workbench(work, work, None)
     settings = bench.settings(training={"seed": seed})
-    batches = [
-        batch
-        for corpus in ENTITY_CORPORA
-        for batch in entity_training.prepare(share(bench, corpus, False), bench.tables, settings)
-    ]
-    entity_training.train_entities(batches, bench.tables, settings).to_disk(
-        work / "encoder/entities"
-    )
+    corpora = (share(bench, corpus, False) for corpus in ENTITY_CORPORA)
+    model = entity_training.train_entities(corpora, bench.tables, settings)
+    model.to_disk(work / "encoder/entities")
 
 
 def entity_blends(bench: Workbench, encoder: Encoder, settings: Settings) -> Bundle:

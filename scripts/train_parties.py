@@ -1,4 +1,4 @@
-"""Train the network for I, you and we outside quotations, which all pronoun models share."""
+"""Train the networks for I, you and we outside quotations, which all pronoun models share."""
 
 from pathlib import Path
 

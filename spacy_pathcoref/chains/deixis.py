@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..pronouns.decisions import deictic_link
+from ..pronouns.links import Choice, Link
 from ..speech.model import Parties
 from ..speech.parties import find_parties
 from ..syntax import lexicon
@@ -48,7 +48,7 @@ def _link_named_parties(voices: Voices) -> None:
                 voices.entity[name] = voices.entity[label]
             entity = int(voices.entity[name])
             voices.entity[pronoun] = entity
-            voices.links[pronoun] = deictic_link(pronoun, name, name, entity, confidence)
+            voices.links[pronoun] = _deictic(pronoun, name, name, entity, confidence)
 
 
 def _link(voices: Voices, pronouns: np.ndarray, parties: Parties, cue: np.ndarray) -> None:
@@ -61,7 +61,12 @@ def _link(voices: Voices, pronouns: np.ndarray, parties: Parties, cue: np.ndarra
     for pronoun, tag, noun, entity, confidence in zip(*columns, strict=True):
         said = voices.links.get(tag)
         antecedent = tag if said and said.entity == entity and said.kind != "deictic" else noun
-        voices.links[pronoun] = deictic_link(pronoun, antecedent, noun, entity, confidence)
+        voices.links[pronoun] = _deictic(pronoun, antecedent, noun, entity, confidence)
+
+
+def _deictic(pronoun: int, antecedent: int, referent: int, entity: int, confidence: float) -> Link:
+    candidates = [Choice(referent, antecedent, confidence)]
+    return Link(pronoun, "deictic", confidence, antecedent, referent, entity, candidates=candidates)
 
 
 def _nearest_nouns(voices: Voices, entity: np.ndarray, mention: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ def find_identities(discourse: Discourse, links: Iterable[Link], narrators: Part
     mentions, entity = discourse.mentions, discourse.entities.of_mention
     rows = []
     for link in links:
-        # Paired with its referent for now; a split plural has none.
+        # A row holds a referent, whose entity is looked up below. A split plural has none.
         if link.entity >= 0 and link.referent < 0:
             rows.append((link.pronoun, link.entity, link.confidence))
         elif link.kind == "unresolved":

@@ -4,13 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 
+from ..pronouns.decisions import Thresholds
 from ..pronouns.links import Choice, Link
 from ..syntax import lexicon
 from .voices import Voices
 
 _OF_ADDRESSEE = 0.1  # how seldom the one spoken to is called "he" or "she"
 _UNLISTED = 0.05  # of what a party loses, the share that goes to none of the candidates
-_WORTH_ANSWERING = 0.3
+_WORTH_ANSWERING = Thresholds().worth_answering  # the default, whatever the model stores
 _PLAIN_CUE = 0.8  # from this probability, a cue's mention is the speaker itself
 _LIKELY, _SURE_SPEAKER = 0.5, 0.8
 _FARTHEST = 500  # mentions

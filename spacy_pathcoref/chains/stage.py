@@ -112,10 +112,9 @@ def _genders(
         | (human + POSSIBLY_HUMAN * personal > LIKELY_HUMAN)
         & ((human > POSSIBLY_HUMAN / 2) | (personal > 8))
     )
+    is_person &= (gender >= 0) & (gender < lexicon.NEUT)
     names = (*lexicon.GENDERS, lexicon.UNKNOWN_GENDER)
-    return [names[each] for each in gender.tolist()], is_person & (gender >= 0) & (
-        gender < lexicon.NEUT
-    )
+    return [names[each] for each in gender.tolist()], is_person
 
 
 def _labels(

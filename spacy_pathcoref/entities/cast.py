@@ -58,7 +58,7 @@ class Cast:
     """Case, stops and a leading "the" do not count in an alias."""
 
     def __init__(self, members: Sequence[Member] = ()) -> None:
-        self.members, self.narrator = list(members), -1
+        self.members = list(members)
         self._by_spelling: dict[Spelling, int] = {}
         names = [member.name for member in members]
         for number, member in enumerate(members):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..models.features import nearest_in
 from ..syntax import lexicon
 from ..syntax.descriptions import is_aged, is_definite
 from ..syntax.hashing import combine, hash_words
@@ -20,7 +21,7 @@ _PLAIN_LENGTH = 5  # tokens; a longer phrase seldom needs an antecedent of anoth
 Pairs = tuple[np.ndarray, np.ndarray]
 
 
-def description_pairs(traits: Traits, entity: np.ndarray, more: Pairs | None = None) -> Pairs:
+def description_pairs(traits: Traits, entity: np.ndarray, more: Pairs | None) -> Pairs:
     """Each pair's description, ascending, and its candidate. `entity` joins only the names."""
     mentions, tokens = traits.mentions, traits.tokens
     head, kind = mentions.head, mentions.kind
@@ -78,9 +79,8 @@ def description_pairs(traits: Traits, entity: np.ndarray, more: Pairs | None = N
 
 
 def _before(queries: np.ndarray, pool: np.ndarray, count: int) -> Pairs:
-    at = pool.searchsorted(queries)
-    which, row = expand_ranges(np.maximum(at - count, 0), at)
-    return queries[which], pool[row]
+    which, candidate = nearest_in(pool, pool.searchsorted(queries), count)
+    return queries[which], candidate
 
 
 def noun_keys(traits: Traits) -> tuple[np.ndarray, np.ndarray]:

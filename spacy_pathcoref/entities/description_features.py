@@ -9,6 +9,7 @@ from ..syntax.descriptions import APPOSITION, NAMING, PREDICATE
 from ..syntax.hashing import combine, find
 from ..syntax.mentions import COMMON, NAME
 from .description_candidates import Pairs, description_pairs, noun_keys
+from .genders import opposite_sex
 from .history import History
 from .linking import Found
 from .traits import Traits
@@ -17,7 +18,7 @@ _KINDS = ("PERSON", "ORG", "GPE", "LOC FAC", "NORP", "PRODUCT EVENT WORK_OF_ART 
 
 
 def description_choices(
-    traits: Traits, entity: np.ndarray, vectors: Vectors, more: Pairs | None = None
+    traits: Traits, entity: np.ndarray, vectors: Vectors, more: Pairs | None
 ) -> Found:
     """`entity` joins only the names."""
     mentions, tokens = traits.mentions, traits.tokens
@@ -92,11 +93,11 @@ def description_choices(
         "words.same_owner": possessed & (tokens.word_hash[determiner] == tokens.word_hash[other]),
         "syntax.same_slot": slot[query] == slot[candidate],
         "gender.entity_overlap": np.minimum(own, theirs).sum(axis=1),
-        "gender.entity_opposite": own[:, 0] * theirs[:, 1] + own[:, 1] * theirs[:, 0],
+        "gender.entity_opposite": opposite_sex(own, theirs),
         "distance.mentions": damped(np.abs(query - candidate), 60),
         "salience.named_again": tokens.sentence[head[history.named_after(candidate, head[query])]]
         == mentions.sentence[query],
-        "salience.most_named": _is_most(query_of, (sizes * is_name)[candidate]),
+        "salience.most_named": _share_of_most(query_of, (sizes * is_name)[candidate]),
         "salience.pronouns_between": damped(np.abs(personal[query] - personal[candidate]), 12),
         "distance.paragraphs": damped(
             np.abs(tokens.paragraph[head[query]] - tokens.paragraph[head[candidate]]), 6
@@ -147,7 +148,7 @@ def _since(query_of: np.ndarray, flags: np.ndarray) -> np.ndarray:
     return damped(sums[query_of.searchsorted(query_of, side="right") - 1] - sums, 5)
 
 
-def _is_most(query_of: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _share_of_most(query_of: np.ndarray, counts: np.ndarray) -> np.ndarray:
     most = np.zeros(len(query_of), counts.dtype)
     np.maximum.at(most, query_of, counts)
     return counts / np.maximum(most[query_of], 1)

@@ -7,6 +7,7 @@ from ..syntax import labels, lexicon
 from ..syntax.hashing import combine, find, hash_words
 from ..syntax.tokens import expand_ranges
 from .forms import MOST_WORDS
+from .genders import opposite_sex
 from .name_candidates import nickname_rows, stems
 from .traits import Traits
 
@@ -113,9 +114,8 @@ class FormFeatures:
         other_first = ~(same_first | nickname | clipped) & (n_mine > 1) & (n_theirs > 1)
         has_role = forms.opens_with_role[short] | forms.opens_with_role[full]
         gender, other = self._gender[short], self._gender[full]
-        opposite = gender[:, 0] * other[:, 1] + gender[:, 1] * other[:, 0]
         opposite = np.maximum(
-            opposite,
+            opposite_sex(gender, other),
             (self._male[short] & self._female[full]) | (self._female[short] & self._male[full]),
         )
         shape = combine(

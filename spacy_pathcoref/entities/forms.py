@@ -178,6 +178,7 @@ def _bounds(
     with_comma = (
         tokens.word_in({","})[after] & tokens.word_in(lexicon.JUNIOR_AND_SENIOR)[tokens.next[after]]
     )
+    # "Mr. and Mrs. Finch" as one phrase. `_couples` is for a parse that makes two names of it.
     couple = (
         title[opened]
         & tokens.word_in({"and", "&"})[tokens.previous[opened]]

@@ -23,6 +23,12 @@ class MentionGenders:
     names: dict[int, Headword]  # of the mentions that are names
 
 
+def opposite_sex(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """From rows of probabilities over `lexicon.GENDERS`: that the two are a man and a woman."""
+    male, female = lexicon.MASC, lexicon.FEM
+    return one[:, male] * other[:, female] + one[:, female] * other[:, male]
+
+
 def dictionary_key(phrase: str) -> str:
     return " ".join(straighten(phrase.lower()).split()).removeprefix("the ")
 

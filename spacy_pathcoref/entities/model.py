@@ -1,4 +1,4 @@
-"""The entity model: one network links names, and a second links descriptions."""
+"""The entity model: networks that link names, keep strangers apart, and link descriptions."""
 
 import numpy as np
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..models.features import Features, damped
-from ..syntax import labels, lexicon
+from ..syntax import labels
 from ..syntax.descriptions import find_partners
 from ..syntax.hashing import combine, find
 from ..syntax.mentions import Mentions
@@ -13,7 +13,7 @@ from ..syntax.quotes import Quote, quote_of_tokens
 from ..syntax.tokens import running_count
 from ..tables.lookup import TableLookup
 from .forms import Forms
-from .genders import MentionGenders
+from .genders import MentionGenders, opposite_sex
 from .personhood import human_share
 
 
@@ -104,8 +104,7 @@ class Traits:
             "syntax.both_subjects": self.subject[query] & self.subject[candidate],
             "speech.across": self.quoted[query] != self.quoted[candidate],
             "gender.overlap": np.minimum(mine, theirs).sum(axis=1),
-            "gender.opposite": mine[:, lexicon.MASC] * theirs[:, lexicon.FEM]
-            + mine[:, lexicon.FEM] * theirs[:, lexicon.MASC],
+            "gender.opposite": opposite_sex(mine, theirs),
             "gender.both_human": self.human[query] * self.human[candidate],
             "gender.number_agrees": mentions.plural[query] == mentions.plural[candidate],
             "words.same_modifiers": (own_words == other_words) & (own_words != 0),

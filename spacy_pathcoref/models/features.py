@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import PathcorefError
+from ..syntax.tokens import expand_ranges
 
 
 @dataclass
@@ -79,6 +80,14 @@ class Choices:
     def of_options(queries: Features) -> "Choices":
         nothing = np.zeros(0, dtype=np.int64)
         return Choices(queries, Features(0), Features(0), nothing, nothing)
+
+
+def nearest_in(
+    pool: np.ndarray, at: np.ndarray, before: int, after: int = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """So many of the pool on each side of each position in it, as (which position, member)."""
+    which, row = expand_ranges(np.maximum(at - before, 0), np.minimum(at + after, len(pool)))
+    return which, pool[row]
 
 
 def softmax(

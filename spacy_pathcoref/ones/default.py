@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bundles import Bundle
-from ..models.features import Choices, ranked, softmax
+from ..models.features import Choices, ranked
 from ..models.network import Network
 from ..models.protocol import Effects
 from ..models.vectors import Vectors
@@ -37,9 +37,7 @@ class DefaultClassifier:
         return Choices.of_options(use_features(occurrences, self.vectors))
 
     def predict(self, occurrences: Occurrences, threshold: float = 0.0) -> np.ndarray:
-        choices = self._choices(occurrences)
-        pairs, options = self.network.scores(choices)
-        return softmax(pairs, choices.query_of, options)[1]
+        return self.network.probabilities(self._choices(occurrences))[1]
 
     def explain(self, occurrences: Occurrences, place: int) -> Effects:
         choices = self._choices(occurrences)
@@ -71,8 +69,7 @@ class DefaultResolver:
 
     def scores(self, occurrences: Occurrences, association: Association) -> SenseScores:
         choices, candidates = antecedent_choices(occurrences, self.vectors, association)
-        pairs, options = self.network.scores(choices)
-        return SenseScores(choices.query_of, candidates, *softmax(pairs, choices.query_of, options))
+        return SenseScores(choices.query_of, candidates, *self.network.probabilities(choices))
 
     def predict(self, classified: Classified, threshold: float = 0.0) -> list[OneDecision]:
         """Step 2 has a say in the use: a fitting noun makes an anaphor likelier."""

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from ..models.features import Choices, Features, damped
+from ..models.features import Choices, Features, damped, nearest_in
 from ..models.vectors import Vectors
 from ..syntax import labels, lexicon, relations
 from ..syntax.hashing import combine, hash_words
 from ..syntax.mentions import COORDINATION, PRONOUN
 from ..syntax.paths import CATEGORY, Paths
-from ..syntax.tokens import expand_ranges, running_count
+from ..syntax.tokens import running_count
 from ..tables.association import Association
 from .occurrences import Occurrences
 
 OPTIONS = ("implicit", "other use", "missing")
-IMPLICIT, OTHER_USE, MISSING = range(3)
+IMPLICIT, OTHER_USE, MISSING = range(len(OPTIONS))
 
 _BEFORE, _AFTER = 30, 2
 _AMOD, _DET, _NUMMOD, _SUBJECT, _A = hash_words(["amod", "det", "nummod", "nsubj", "a"])[:, None]
@@ -97,11 +97,8 @@ def find_candidates(occurrences: Occurrences) -> tuple[np.ndarray, np.ndarray]:
     is_thing = (mentions.kind != COORDINATION) & ~mentions.is_label[occurrences.referents]
     pool = np.flatnonzero(is_thing & (occurrences.referents >= 0))
     at = mentions.head[pool].searchsorted(ones)
-    query_of, row = expand_ranges(
-        np.maximum(at - _BEFORE, 0), np.minimum(at + _AFTER + 1, len(pool))
-    )
-    candidate, one = pool[row], ones[query_of]
-    head = mentions.head[candidate]
+    query_of, candidate = nearest_in(pool, at, _BEFORE, _AFTER + 1)
+    one, head = ones[query_of], mentions.head[candidate]
     later = (
         (tokens.sentence[head] == tokens.sentence[one])
         & (head > one)
@@ -255,6 +252,5 @@ def antecedent_choices(
         del queries.symbols[name]
     queries.numbers["context.plural"] = plural[ones]
     blank = np.zeros(len(candidate), dtype=np.int64)
-    return Choices(
-        queries, Features(1), Features(len(candidate), numbers, symbols), query_of, blank
-    ), candidate
+    pairs = Features(len(candidate), numbers, symbols)
+    return Choices(queries, Features(1), pairs, query_of, blank), candidate

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..entities.personhood import POSSIBLY_HUMAN, human_share
-from ..syntax import labels, lexicon
+from ..models.features import nearest_in
+from ..syntax import lexicon
 from ..syntax.mentions import NAME, PRONOUN
-from ..syntax.tokens import expand_ranges
 from .discourse import Discourse
 
 _NEAREST = 5  # nouns of any gender, because gender is evidence and no veto
@@ -43,7 +43,7 @@ class CandidateFinder:
         person = single & (
             (human_share(gender) > POSSIBLY_HUMAN) | tokens.entity_in("PERSON")[head]
         )
-        agent = tokens.dep_in(labels.SUBJECT)[head]
+        agent = discourse.traits.subject
         they = (
             mentions.plural
             | (gender[:, lexicon.PLUR] > _POSSIBLY_PLURAL)
@@ -61,7 +61,7 @@ class CandidateFinder:
         discourse, mentions = self.discourse, self.discourse.mentions
         tokens, head = discourse.tokens, mentions.head
         nouns = np.flatnonzero(mentions.kind != PRONOUN)
-        subject = tokens.dep_in(labels.SUBJECT)[head]
+        subject = discourse.traits.subject
         pools = []
         for group, fits in enumerate(self.fits):
             salient = subject | ((mentions.kind == NAME) & (group <= lexicon.FEM))
@@ -101,11 +101,8 @@ class CandidateFinder:
         for group in np.unique(groups).tolist():
             places = np.flatnonzero(groups == group)
             for pool, before, after in self._pools[group]:
-                at = pool.searchsorted(pronouns[places])
-                which, row = expand_ranges(
-                    np.maximum(at - before, 0), np.minimum(at + after, len(pool))
-                )
-                found.append(places[which] * len(mentions) + pool[row])
+                which, near = nearest_in(pool, pool.searchsorted(pronouns[places]), before, after)
+                found.append(places[which] * len(mentions) + near)
         place, candidate = np.divmod(np.unique(np.concatenate(found)), max(len(mentions), 1))
         pronoun = pronouns[place]
         keep = np.where(

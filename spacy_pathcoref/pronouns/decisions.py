@@ -1,4 +1,4 @@
-"""From beliefs to answers: a link for each pronoun, and for I and you."""
+"""From beliefs to answers: a link for each third-person pronoun."""
 
 from typing import NamedTuple
 
@@ -46,11 +46,3 @@ def decide(state: BeliefState, thresholds: Thresholds, least: float) -> dict[int
         link.candidates = candidates
         links[pronoun] = link
     return links
-
-
-def deictic_link(
-    pronoun: int, antecedent: int, referent: int, entity: int, confidence: float
-) -> Link:
-    link = Link(pronoun, "deictic", confidence, antecedent, referent, entity)
-    link.candidates = [Choice(referent, antecedent, confidence)]
-    return link

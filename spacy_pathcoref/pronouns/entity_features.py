@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..models.features import Features, damped
-from ..syntax import labels, lexicon
+from ..syntax import lexicon
 from ..syntax.mentions import COMMON, NAME
 from .beliefs import Beliefs, BeliefState, Contenders
 from .discourse import Discourse
@@ -154,7 +154,7 @@ def referent_context(discourse: Discourse) -> Features:
         "entity.named": entities.history.named,
         "entity.human": entities.human,
         "entity.gender_counts": damped(entities.own.counts, 50),
-        "entity.subject": tokens.dep_in(labels.SUBJECT)[mentions.head],
+        "entity.subject": discourse.traits.subject,
         "entity.predicate": tokens.dep_in("attr appos")[mentions.head],
         "entity.mentions": damped(entities.history.earlier, 20),
         "entity.subjects": damped(entities.history.earlier_subjects, 10),

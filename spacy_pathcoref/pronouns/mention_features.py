@@ -162,8 +162,7 @@ def candidate_features(inputs: FeatureInputs, items: np.ndarray) -> Features:
     )
     features = _place(inputs, items)
     head, kind, history = mentions.head[items], mentions.kind[items], inputs.entities.history
-    gender, determiner = inputs.entities.gender[items], mentions.determiner[items]
-    is_pronoun = kind == PRONOUN
+    gender, is_pronoun = inputs.entities.gender[items], kind == PRONOUN
     features.numbers |= {
         "gender.human": inputs.entities.human[items],
         "gender.neuter": gender[:, lexicon.NEUT],
@@ -186,11 +185,7 @@ def candidate_features(inputs: FeatureInputs, items: np.ndarray) -> Features:
     features.symbols |= {
         "noun.kind": combine(kind, tokens.tag[head]),
         "noun.entity": tokens.entity[head],
-        "noun.determiner": np.where(
-            tokens.dep_in("poss")[determiner],
-            tokens.tag[determiner].astype(np.uint64),
-            tokens.word_hash[determiner],
-        ),
+        "noun.determiner": discourse.traits.determiner(items),
         "noun.preposition": tokens.word_hash[children.preposition[head]],
         "words.head": np.where(
             is_pronoun, pronoun_form(discourse, head), tokens.lemma_hash[head] * (kind != NAME)

@@ -16,8 +16,8 @@ class Blend(NamedTuple):
     """An entity's score weighs the network's against the log of its links' sum. Alone, the
     network confirms its own early guesses all along a chain."""
 
-    network: float = 1.0
-    links: float = 0.0
+    network: float
+    links: float
 
 
 class Step(NamedTuple):

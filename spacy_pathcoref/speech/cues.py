@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models.features import Choices, Features, damped
+from ..models.features import Choices, Features, damped, nearest_in
 from ..models.network import Network
 from ..syntax import labels, lexicon
 from ..syntax.hashing import combine
-from ..syntax.tokens import expand_ranges, running_count
+from ..syntax.tokens import running_count
 from .participants import Participants
 from .quotations import Quotations
 
@@ -57,10 +57,8 @@ def _candidates(people: Participants) -> tuple[np.ndarray, np.ndarray]:
         pool = np.flatnonzero(chosen)
         pool = pool[np.argsort(level[pool], kind="stable")]
         at = (level | head)[pool].searchsorted((quotations.around + 1) << 32 | quotations.start)
-        which, row = expand_ranges(
-            np.maximum(at - n_before, 0), np.minimum(at + n_after, len(pool))
-        )
-        found.append(which << 32 | pool[row])
+        which, near = nearest_in(pool, at, n_before, n_after)
+        found.append(which << 32 | near)
     quotation, mention = np.divmod(np.unique(np.concatenate(found)), 1 << 32)
     there = head[mention]
     kept = (quotations.of_token[there] == quotations.around[quotation]) & (
@@ -76,9 +74,7 @@ def quotation_features(quotations: Quotations) -> Features:
     tokens, start, end = quotations.tokens, quotations.start, quotations.end
     before, after = tokens.previous[start], tokens.next[end]
     paragraph = tokens.paragraph
-    in_paragraph = np.bincount(paragraph[start] - paragraph[start].min())[
-        paragraph[start] - paragraph[start].min()
-    ]
+    in_paragraph = np.bincount(paragraph[start])[paragraph[start]]
     numbers = {
         "quotation.length": damped(end - start, 100),
         "quotation.capitalised": tokens.capitalised[start + 1],
@@ -113,7 +109,7 @@ def cue_choices(people: Participants) -> tuple[np.ndarray, Choices]:
     query_of, mention = _candidates(people)
     distinct, item_of = np.unique(mention, return_inverse=True)
     head, first = mentions.head[distinct], mentions.start[distinct]
-    before, after = tokens.previous[first], tokens.next[mentions.end[distinct] - 1]
+    before, after = people.before[distinct], people.after[distinct]
     clause, speech_verb = tokens.clause[head], people.speech_verb
     items = Features(
         len(distinct),

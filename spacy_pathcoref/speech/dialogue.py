@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..encoding.evidence import Heard
-from ..models.features import Choices, Features, damped
+from ..models.features import Choices, Features, damped, nearest_in
 from ..syntax import lexicon
 from ..syntax.hashing import find
 from ..syntax.mentions import NAME
 from ..syntax.tokens import expand_ranges
-from .cues import quotation_features
+from .cues import NOT_SPEECH, quotation_features
 from .identities import Identities
 from .quotations import REACH
 from .stage import Speech
@@ -38,7 +38,7 @@ class Tally(NamedTuple):
 class Dialogue:
     """Pairs of a quotation (`query_of`) and an `entity` that may say or hear it."""
 
-    def __init__(self, speech: Speech, identities: Identities, heard: Heard | None = None) -> None:
+    def __init__(self, speech: Speech, identities: Identities, heard: Heard | None) -> None:
         self._speech, self._identities = speech, identities
         people, cues = speech.people, speech.cues
         self._mentions, self._quotations = mentions, quotations = people.mentions, people.quotations
@@ -68,12 +68,11 @@ class Dialogue:
         # By turn and entity, and by offset: the row of that entity so many turns away, or -1.
         self._around = find(self._turn_keys, (turns[:, None] + _OFFSETS) << 32 | entities[:, None])
         self._gaps = self._narration_between()
-        self._fading = _FADING ** np.abs(_OFFSETS) * 0.5 ** (self._gaps / _FADING_TOKENS)
-        self._fading = self._fading[turns]
+        self._fading = (_FADING ** np.abs(_OFFSETS) * 0.5 ** (self._gaps / _FADING_TOKENS))[turns]
 
-        self.cue = self._own(self._cued)
-        self._pairs = {"cue.own": self.cue, "cue.log_own": np.log(self.cue + 0.01)}
-        self._pairs |= self._in_turns("cue", self.cue)
+        cue = self._own(self._cued)
+        self._pairs = {"cue.own": cue, "cue.log_own": np.log(cue + 0.01)}
+        self._pairs |= self._in_turns("cue", cue)
         for name, tally in (
             ("called", called),
             ("spoken_of", spoken_of),
@@ -142,10 +141,8 @@ class Dialogue:
             )
             found.append(order[row] << 32 | entity[which])
         at = mentions.head[self._narrated].searchsorted(quotations.start)
-        which, row = expand_ranges(
-            np.maximum(at - _PEOPLE_BEFORE, 0), np.minimum(at + _PEOPLE_AFTER, len(self._narrated))
-        )
-        near = self._tally(which, self._narrated[row], np.ones(len(row)))
+        which, person = nearest_in(self._narrated, at, _PEOPLE_BEFORE, _PEOPLE_AFTER)
+        near = self._tally(which, person, np.ones(len(person)))
         near = near.where((near.value > 0.4) & (self._speech.people.person[near.entity]))
         narrating = self._speech.narrating()
         _, first = np.unique(mentions.doc[narrating], return_index=True)
@@ -286,7 +283,7 @@ class Dialogue:
             "cue.pronoun": cued(self._mentions.third_person),
             "cue.unnamed": cued(unnamed),
             "turns.cued": around(1 - cues.options.sum(axis=1)),
-            "turns.speech": around(1 - cues.options[:, 0]),
+            "turns.speech": around(1 - cues.options[:, NOT_SPEECH]),
             "turns.asks": around(tokens.word_in({"?"})[quotations.end - 1]),
             "turns.paragraphs": around(features.numbers["quotation.paragraphs"]),
             "turns.length": around(features.numbers["quotation.length"]),

@@ -1,4 +1,4 @@
-"""The speech model: networks for the cues, the narrator's name, the speakers and the addressees."""
+"""The speech model: networks for cues, the narrator's name, speakers, addressees and parties."""
 
 from typing import NamedTuple
 

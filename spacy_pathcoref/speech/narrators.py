@@ -27,7 +27,7 @@ def narrator_choices(speech: Speech) -> tuple[np.ndarray, np.ndarray, Choices]:
 
     named, quoted, at = mentions.kind == NAME, people.quoted_in >= 0, turn[people.quoted_in]
     called = named & quoted & people.called
-    beside = np.maximum(speaks[at - 1], speaks[at + 1]) + 0.0
+    beside = np.maximum(speaks[at - 1], speaks[at + 1])
     sentence_has_narrator = np.isin(mentions.sentence, mentions.sentence[narrating])
     by_mention = {
         "called.all": called,

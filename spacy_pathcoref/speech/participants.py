@@ -12,7 +12,7 @@ from .quotations import Quotations
 
 
 class Participants:
-    """Flags by mention."""
+    """By mention: flags, the quotation around it, and the tokens `before` and `after` it."""
 
     def __init__(self, mentions: Mentions, entities: Entities, quotations: Quotations) -> None:
         self.mentions, self.entities, self.quotations = mentions, entities, quotations
@@ -22,7 +22,7 @@ class Participants:
         self.person |= tokens.entity_in("PERSON")[mentions.head] | (entities.listed >= 0)
         self.subject = tokens.dep_in(labels.SUBJECT)[mentions.head]
         self.quoted_in = quotations.of_token[mentions.head]
-        self._before, self._after = tokens.previous[mentions.start], tokens.next[mentions.end - 1]
+        self.before, self.after = tokens.previous[mentions.start], tokens.next[mentions.end - 1]
 
     @cached_property
     def speech_verb(self) -> np.ndarray:
@@ -36,13 +36,13 @@ class Participants:
         mentions, tokens = self.mentions, self.mentions.tokens
         subjects = np.zeros(len(tokens.index), bool)
         subjects[tokens.subject[self.speech_verb]] = True
-        inverted = self.speech_verb[self._before] & tokens.tag_in("'' `` , :")[self._before - 1]
+        inverted = self.speech_verb[self.before] & tokens.tag_in("'' `` , :")[self.before - 1]
         return subjects[mentions.head] | (inverted & ~tokens.dep_in("poss")[mentions.head])
 
     @cached_property
     def told(self) -> np.ndarray:
         """The person after "told", "said to" or "turned to"."""
-        tokens, before = self.mentions.tokens, self._before
+        tokens, before = self.mentions.tokens, self.before
         is_object = tokens.lemma_in(lexicon.TELLING_VERBS)[before] & ~self.says
         aimed = tokens.word_in({"to", "at", "toward", "towards"})[before]
         return (is_object | aimed) & self.person & ~tokens.dep_in("poss")[self.mentions.head]
@@ -51,7 +51,7 @@ class Participants:
     def called(self) -> np.ndarray:
         """Set off as a vocative: "Thank you, Tom", or "Yes, sir"."""
         mentions, tokens = self.mentions, self.mentions.tokens
-        head, before, after = mentions.head, self._before, self._after
+        head, before, after = mentions.head, self.before, self.after
         comma = tokens.word_in({","})
         opens = tokens.starts_sentence[mentions.start] | tokens.tag_in("`` : UH")[before]
         opens |= tokens.word_in({'"', "'"})[before]
@@ -66,7 +66,7 @@ class Participants:
     @cached_property
     def names_itself(self) -> np.ndarray:
         """The name in "I am Ann", "my name is Ann" and "call me Ann"."""
-        tokens, before = self.mentions.tokens, self._before
+        tokens, before = self.mentions.tokens, self.before
         second = tokens.previous[before]
         word = tokens.word_in
         found = word({"am", "'m", ","})[before] & word({"i"})[second]

@@ -56,8 +56,7 @@ def _trust_labels(speech: Speech, found: PartyChoices, shares: np.ndarray) -> No
     mentions, turns, query_of = speech.people.mentions, speech.turns, found.choices.query_of
     pronoun = found.pronouns[query_of]
     turn = turns.of_token[mentions.head[pronoun]]
-    is_answered = np.maximum(turns.before, turns.after)[turn] >= 0
-    is_speaker = turns.sure[turn] | is_answered
+    is_speaker = turns.sure[turn] | (turns.neighbour[turn] >= 0)
     own = (mentions.group[pronoun] == lexicon.SPEAKER) & (found.candidates == turns.speaker[turn])
     left = np.maximum(_OWN_WORDS - np.bincount(query_of, shares), 0)[query_of]
     shares += left * (own & is_speaker)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..entities.personhood import POSSIBLY_HUMAN
+from ..models.features import nearest_in
 from ..syntax import lexicon
 from ..syntax.mentions import COMMON, NAME
-from ..syntax.tokens import expand_ranges, running_count
+from ..syntax.tokens import running_count
 from .stage import Speech
 
 _FARTHEST = 600  # tokens
@@ -35,7 +36,6 @@ class PartyCandidates:
         self.turn = turns.of_token[mentions.head]
         self.is_label = np.zeros(len(mentions), bool)
         self.is_label[list(turns.voice_of)] = True
-        self.before, self.after = tokens.previous[mentions.start], tokens.next[mentions.end - 1]
 
     @cached_property
     def party(self) -> np.ndarray:
@@ -59,7 +59,7 @@ class PartyCandidates:
         """Between two voices, a name of address is the other's, if that has only a role."""
         turns, mentions = self.turns, self.mentions
         if mentions.is_role.any():
-            other = np.where(turns.before >= 0, turns.before, turns.after)[self.turn]
+            other = turns.neighbour[self.turn]
             is_role = np.append(mentions.is_role, False)[turns.speaker[other]]
             chosen = self.people.called & (mentions.kind == NAME) & is_role & (self.voices == 2)
             party[chosen] = turns.voice[other[chosen]]
@@ -83,7 +83,7 @@ class PartyCandidates:
     def signs(self) -> dict[str, np.ndarray]:
         """By mention: the ways in which a name stands out."""
         mentions, tokens, people = self.mentions, self.tokens, self.people
-        head, before, after, line = mentions.head, self.before, self.after, self.line
+        head, before, after, line = mentions.head, people.before, people.after, self.line
         bare = (mentions.kind == COMMON) & (mentions.end - mentions.start <= 2)
         bare &= (mentions.determiner < 0) & ~mentions.plural
         is_known = self.party[:-1] < len(mentions)
@@ -166,11 +166,8 @@ class PartyCandidates:
             pronouns = self.pronouns[groups == group]
             for flags, before, after in self._pools(group):
                 pool = np.flatnonzero(flags)
-                at = pool.searchsorted(pronouns)
-                which, row = expand_ranges(
-                    np.maximum(at - before, 0), np.minimum(at + after, len(pool))
-                )
-                found.append((pronouns[which], pool[row]))
+                which, near = nearest_in(pool, pool.searchsorted(pronouns), before, after)
+                found.append((pronouns[which], near))
         pronoun, name = map(np.concatenate, zip(*found, strict=True))
         keep = mentions.doc[pronoun] == mentions.doc[name]
         keep &= np.abs(mentions.head[pronoun] - mentions.head[name]) < _FARTHEST
@@ -189,10 +186,8 @@ class PartyCandidates:
     def _has_named_speaker(self) -> np.ndarray:
         """By turn. An e-mail's sender may be a firm, for which somebody signs."""
         turns = self.turns
-        has_hearers = np.array([*map(bool, turns.hearers), False])
-        return (
-            turns.sure & (turns.speaker >= 0) & ~self.mentions.is_role[turns.speaker] & ~has_hearers
-        )
+        has_name = (turns.speaker >= 0) & ~self.mentions.is_role[turns.speaker]
+        return turns.sure & has_name & (turns.n_hearers == 0)
 
     def _labelled(self) -> list[tuple[int, int]]:
         """Pairs of a pronoun and a label."""
@@ -225,10 +220,10 @@ class PartyCandidates:
     def _greets_another(self, pronoun: np.ndarray, label: np.ndarray) -> np.ndarray:
         """After "Hi Carl" or "@carl", a "you" is not the one whom the header or the order gives."""
         mentions, turn = self.mentions, self.turn[pronoun]
-        signs = self.signs["greeted"] & ~self.tokens.word_in({"thanks", "sorry"})[self.before]
-        greeted = np.flatnonzero(signs)
+        thanked = self.tokens.word_in({"thanks", "sorry"})[self.people.before]
+        greeted = np.flatnonzero(self.signs["greeted"] & ~thanked)
         last = np.append(-1, greeted)[greeted.searchsorted(pronoun)]
-        is_near = np.array([*map(bool, self.turns.hearers), False])[turn]
+        is_near = self.turns.n_hearers[turn] > 0
         is_near |= mentions.sentence[last] == mentions.sentence[pronoun]
         is_you = mentions.group[pronoun] == lexicon.ADDRESSEE
         is_other = (last >= 0) & (self.turn[last] == turn) & (self.party[last] != self.party[label])

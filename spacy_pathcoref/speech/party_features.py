@@ -71,7 +71,7 @@ class PartyFeatures:
             == (lexicon.SPEAKER, lexicon.ADDRESSEE, lexicon.SPEAKERS),
             "turn.inside": turn >= 0,
             "turn.sure": turns.sure[turn],
-            "turn.hearers": damped(np.array([*map(len, turns.hearers), 0])[turn], 3),
+            "turn.hearers": damped(turns.n_hearers[turn], 3),
             "turn.voices": damped(self.found.voices[pronouns], 5),
             "turn.is_first": (turn >= 0) & (turns.before[turn] < 0),
             "turn.is_last": (turn >= 0) & (turns.after[turn] < 0),
@@ -116,7 +116,7 @@ class PartyFeatures:
         head, first, after = (
             mentions.head[names],
             mentions.name_start[names],
-            self.found.after[names],
+            self.people.after[names],
         )
         before, word, line = tokens.previous[first], tokens.word_hash, self.found.line
         turn, doc = self.found.turn[names], mentions.doc[names]
@@ -185,7 +185,6 @@ class PartyFeatures:
             ~self.found.is_label[name],
         )
         earlier, later = np.minimum(pronoun, name), np.maximum(pronoun, name)
-        hearer = np.array([*(each[0] if each else -1 for each in turns.hearers), -1])
         called = np.flatnonzero(
             self.found.signs["addressed"] & (self.people.called | self.found.signs["known"])
         )
@@ -203,7 +202,7 @@ class PartyFeatures:
         sentences = np.abs(mentions.sentence[pronoun] - mentions.sentence[name])
         numbers = {
             "party.speaks": own == turns.voice[turn],
-            "party.hears": own == party[hearer[turn]],
+            "party.hears": own == party[turns.first_hearer[turn]],
             "party.spoke_before": own == turns.voice[previous],
             "party.speaks_next": own == turns.voice[turns.after[turn]],
             "party.spoke_second": own == turns.voice[turns.before[previous]],

@@ -56,9 +56,8 @@ def find_speech(
     utterance_of = np.where(quote_of >= 0, quote_of, turn_of)
     called = np.full(len(quotations), -1)
     if len(quotations):
-        names = np.flatnonzero(people.called & (mentions.kind == NAME) & (people.quoted_in >= 0))[
-            ::-1
-        ]
+        is_called = people.called & (mentions.kind == NAME) & (people.quoted_in >= 0)
+        names = np.flatnonzero(is_called)[::-1]  # so that a quotation's first one is kept
         called[people.quoted_in[names]] = names
     speaker_of, addressee_of = (
         np.concatenate(parties)[utterance_of]

@@ -23,39 +23,34 @@ class Turns:
         turns = mentions.turns
         self.sure = np.array([*(turn.sure for turn in turns), False])
         self.speaker = np.array([*(mentions.named_by(turn.speaker) for turn in turns), -1])
-        self.speaks = np.append(_are_speakers(people, tables, self.speaker[:-1]), False)
-        self.speaker[~self.speaks] = -1
+        speaks = np.append(_are_speakers(people, tables, self.speaker[:-1]), False)
+        self.speaker[~speaks] = -1
         self.of_token = np.full(len(tokens.index), -1)
-        for number in np.flatnonzero(self.speaks).tolist():
+        for number in np.flatnonzero(speaks).tolist():
             self.of_token[turns[number].start : turns[number].end] = number
         self.hearers = [list(map(mentions.named_by, turn.hearers)) for turn in turns]
-        # The first label with the same spelling, which stands for all of one speaker's.
-        first: dict[tuple[int, str], int] = {}
-        self.voice_of: dict[int, int] = {}
+        self.n_hearers = np.array([*map(len, self.hearers), 0])
+        self.first_hearer = np.array([*(each[0] if each else -1 for each in self.hearers), -1])
+        # The first label with the same spelling stands for all of one speaker's.
+        self.voices: dict[tuple[int, str], int] = {}  # by Doc and spelling
+        self.voice_of: dict[int, int] = {}  # by label
         for name in (name for turn in turns for name in (turn.speaker, *turn.hearers)):
             if (mention := mentions.named_by(name)) >= 0:
                 key = int(mentions.doc[mention]), spelling(tokens, name)
-                self.voice_of[mention] = first.setdefault(key, mention)
-        self.voices = first
+                self.voice_of[mention] = self.voices.setdefault(key, mention)
         self.voice = np.array([self.voice_of.get(label, -1) for label in self.speaker.tolist()])
-        self.doc = np.array(
-            [
-                *(
-                    tokens.doc[turn.start - 1 if turn.start == turn.end else turn.start]
-                    for turn in turns
-                ),
-                -1,
-            ]
-        )
-        self.before, self.after = self._others(1), self._others(-1)
+        # An empty turn may start where the next Doc does.
+        docs = tokens.doc[[turn.start - (turn.start == turn.end) for turn in turns]].tolist()
+        self.before, self.after = self._others(docs, 1), self._others(docs, -1)
+        self.neighbour = np.where(self.before >= 0, self.before, self.after)
         self.addressee = self._addressees(people)
 
     def __len__(self) -> int:
         return len(self.hearers)
 
-    def _others(self, step: int) -> np.ndarray:
+    def _others(self, doc: list[int], step: int) -> np.ndarray:
         """The nearest turn of another voice, on one side."""
-        other, voice, doc = [-1] * (len(self) + 1), self.voice.tolist(), self.doc.tolist()
+        other, voice = [-1] * (len(self) + 1), self.voice.tolist()
         order = range(len(self))[::step]
         for last, turn in zip(order, order[1:], strict=False):
             if doc[last] == doc[turn]:
@@ -64,9 +59,8 @@ class Turns:
 
     def _addressees(self, people: Participants) -> np.ndarray:
         mentions = people.mentions
-        neighbour = self.speaker[np.where(self.before >= 0, self.before, self.after)]
-        addressee = np.array([*(hearers[0] if hearers else -1 for hearers in self.hearers), -1])
-        addressee = np.where(addressee >= 0, addressee, neighbour)
+        hearer = self.first_hearer
+        addressee = np.where(hearer >= 0, hearer, self.speaker[self.neighbour])
         if len(self):
             called = np.flatnonzero(people.called & (mentions.kind == NAME))[::-1]
             addressee[self.of_token[mentions.head[called]]] = called

@@ -67,19 +67,19 @@ class Tables:
     """Path coreference, gender and mutual information, as `load_tables` returns them."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._evidence = TableLookup(bundle)
+        self._lookup = TableLookup(bundle)
 
     @property
     def meta(self) -> dict[str, Any]:
         """The settings, sources and totals of the bootstrap that made them."""
-        return self._evidence.bundle.meta
+        return self._lookup.bundle.meta
 
     def gender(self, phrase: str, *, back_off: bool = True) -> dict[str, float]:
         """The probability of masc, fem, neut and plur. Capitals mark a name.
 
         Without `back_off`, it is the counts of the name or head noun with add-one smoothing.
         """
-        gender = self._evidence.gender
+        gender = self._lookup.gender
         head, is_name, joined = head_of(phrase)
         readings = [read_headword(head, is_name)]
         if phrase.islower():  # a name typed without its capitals
@@ -105,8 +105,8 @@ class Tables:
         paths = Paths(tokens, ends[:1], ends[1:])
         if not len(paths.found):
             return None
-        counts = self._evidence.path_counts(paths)
-        estimate = counts.estimates(self._evidence.language_model(paths))
+        counts = self._lookup.path_counts(paths)
+        estimate = counts.estimates(self._lookup.language_model(paths))
         same, different = int(counts.same[0, EXACT]), int(counts.different[0, EXACT])
         return PathEntry(paths.patterns()[0], same, different, float(estimate[0, EXACT]))
 
@@ -118,7 +118,7 @@ class Tables:
         """
         parent_hash, word_hash = hash_words(map(_node, (parent, word)))[:, None]
         slot = slot_key(parent_hash, hash_words([relation]))
-        return float(self._evidence.association.mi(slot, word_hash)[0])
+        return float(self._lookup.association.mi(slot, word_hash)[0])
 
 
 def _node(word: str) -> str:

@@ -19,6 +19,7 @@ from ..models.encoder.options import EncoderOptions
 from ..models.encoder.runtime import encoder_of
 from ..ones.accurate import AccurateClassifier, AccurateResolver
 from ..ones.default import DefaultClassifier, DefaultResolver
+from ..ones.features import OPTIONS as SENSE_OPTIONS
 from ..ones.features import OTHER_USE
 from ..ones.occurrences import ANAPHORIC, USES, Occurrences
 from ..pronouns.accurate import AccurateModel
@@ -38,7 +39,6 @@ _ABLE_TO_TEACH: dict[str, tuple[Any, ...]] = {
     "one_classifier": (DefaultClassifier, AccurateClassifier),
     "one_anaphor_resolver": (DefaultResolver, AccurateResolver),
 }
-_N_SENSE_OPTIONS = 3
 _NOTHING = np.zeros(0, np.int64)
 
 
@@ -133,7 +133,7 @@ class Teacher:
     def _senses(self, ones: Occurrences, uses: Answers) -> Answers:
         """Whether it is an anaphor at all is the classifier's answer, which is the better one."""
         if not len(ones.ones):
-            return _no_answers(_N_SENSE_OPTIONS)
+            return _no_answers(len(SENSE_OPTIONS))
         query_of, candidates, pairs, options = self._resolver.scores(ones, self._tables.association)
         anaphoric = uses.options[:, ANAPHORIC]
         options[:, OTHER_USE] = 0

@@ -1,6 +1,6 @@
 """Trains the entity model, and the networks that blend it with the encoder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -107,7 +107,11 @@ def prepare(
         yield Batch(traits, gold, heard, any(e.coverage > Coverage.ALIASES for e in chunk))
 
 
-def train_entities(batches: Sequence[Batch], tables: Bundle, settings: Settings) -> Bundle:
+def train_entities(
+    corpora: Iterable[Sequence[Parsed]], tables: Bundle, settings: Settings
+) -> Bundle:
+    """No batch holds two corpora, for one may label descriptions and the other not."""
+    batches = [batch for examples in corpora for batch in prepare(examples, tables, settings)]
     seed, options = settings["training"]["seed"], settings["entities"]
     vectors = fit_vectors(
         tables, settings["vectors"]["width"], seed=seed, **settings["noun_vectors"]
@@ -139,7 +143,9 @@ def train_entities(batches: Sequence[Batch], tables: Bundle, settings: Settings)
 def train_blends(unseen: Sequence[Batch], model: Bundle, settings: Settings) -> Bundle:
     """Neither the model nor the encoder may have learnt from these texts."""
     vectors, caution = Vectors(model.arrays, VECTORS), Caution(*model.meta["caution"]["names"])
-    names, descriptions = (Network.read(task, model.meta, model.arrays) for task in TASKS)
+    names, descriptions, strangers = (
+        Network.read(name, model.meta, model.arrays) for name in (*TASKS, "strangers")
+    )
     examples: dict[str, list[Labelled]] = {task: [] for task in TASKS}
     for batch in unseen:
         traits, heard = batch.traits, batch.heard
@@ -149,9 +155,7 @@ def train_blends(unseen: Sequence[Batch], model: Bundle, settings: Settings) -> 
             found, *names.scores(found.choices), name_evidence(traits, found, heard)
         )
         examples["names"].append(batch.labelled_names(found._replace(choices=blended)))
-        entity = batch.linked(
-            names, caution, Network.read("strangers", model.meta, model.arrays)
-        ).entities()
+        entity = batch.linked(names, caution, strangers).entities()
         found = find_descriptions(traits, entity, vectors, heard)
         evidence = description_evidence(traits, entity, found, heard)
         blended = blend_choices(found, *descriptions.scores(found.choices), evidence)

@@ -1,4 +1,4 @@
-"""Trains the network that tells whom I, you and we stand for outside quotations."""
+"""Trains the networks that tell whom I, you and we stand for outside quotations."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,6 @@ import numpy as np
 
 from ..bundles import Bundle
 from ..corpora.labels import LabelledText
-from ..layout.result import Layout
-from ..layout.stored import layout_of
 from ..pronouns.discourse import Discourse
 from ..pronouns.reading import Reading
 from ..settings import Settings
@@ -46,7 +44,7 @@ def _labelled(
         mentions, features = discourse.mentions, PartyFeatures(discourse.speech)
         if (found := features.choices()) is None:
             continue
-        chain = MentionGold(mentions, list(map(_in_prose, batch))).chain
+        chain = MentionGold(mentions, [_with_teams(e.labels) for e in batch]).chain
         query_of, n_queries = found.choices.query_of, len(found.pronouns)
         wanted = chain[found.pronouns][query_of]
         right = (wanted >= 0) & (chain[found.candidates] == wanted)
@@ -65,19 +63,10 @@ def _labelled(
         )
 
 
-def _in_prose(example: Parsed) -> LabelledText:
+def _with_teams(labels: LabelledText) -> LabelledText:
     """A mark on the firm of "The Norvik Team" is stretched to the phrase's head."""
-    labels, layout = example.labels, layout_of(example.doc)
-    text, layout = labels.text, layout or Layout(labels.text, [], [])
-    moved = (
-        replace(
-            mention,
-            start=layout.in_prose(mention.start),
-            end=layout.in_prose(_with_team(text, mention.end)),
-        )
-        for mention in labels.mentions
-    )
-    return replace(labels, mentions=list(moved))
+    stretched = [replace(m, end=_with_team(labels.text, m.end)) for m in labels.mentions]
+    return replace(labels, mentions=stretched)
 
 
 def _with_team(text: str, end: int) -> int:

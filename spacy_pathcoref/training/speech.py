@@ -1,6 +1,5 @@
 """Trains the speech model: the cues, the narrator's name, speakers and addressees."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -26,7 +25,7 @@ from .alignment import MentionGold
 from .dataset import RIGHT, WRONG, Dataset, Labelled
 from .examples import Parsed, in_batches
 from .network import fit_network
-from .speech_gold import SpeechGold
+from .speech_gold import SpeechGold, by_majority
 
 _SHORT_TEXT, _FLAT_EVERY = 400, 4
 # What a round with the encoder reads. It has few texts to learn from.
@@ -99,13 +98,7 @@ def train_narrators(batches: Sequence[Batch], settings: Settings) -> Bundle:
 def _narrator_chains(gold: SpeechGold) -> np.ndarray:
     """By Doc: the chain that most of its narrating pronouns are in, or -1."""
     narrating, mentions = gold.discourse.speech.narrating(), gold.discourse.mentions
-    votes = Counter(
-        zip(mentions.doc[narrating].tolist(), gold.chain[narrating].tolist(), strict=True)
-    )
-    chains = np.full(len(mentions.tokens.docs), -1)
-    for (doc, chain), _ in reversed(votes.most_common()):
-        chains[doc] = chain
-    return chains
+    return by_majority(mentions.doc[narrating], gold.chain[narrating], len(mentions.tokens.docs))
 
 
 def share_of_one_narrator(batches: Iterable[Batch]) -> float:

@@ -17,6 +17,15 @@ _SURE = 0.6  # from this confidence, a resolver's link stands in for a missing l
 _TAG_LENGTH = 5
 
 
+def by_majority(owner: np.ndarray, chain: np.ndarray, n_owners: int) -> np.ndarray:
+    """By owner: the chain that it is most often paired with, or -1."""
+    votes = Counter(zip(owner.tolist(), chain.tolist(), strict=True))
+    commonest = np.full(n_owners, -1)
+    for (number, voted), _ in reversed(votes.most_common()):
+        commonest[number] = voted
+    return commonest
+
+
 class SpeechGold:
     """By quotation: whether it is `labelled` and `spoken`, and its parties' chains or -1.
 
@@ -48,16 +57,14 @@ class SpeechGold:
                         (self.addressee, label.addressee),
                     ):
                         parties[number] = -1 if chain is None else gold.number(doc, chain)
-        self.of_entity = self._by_majority(gold.chain)
-        entity = discourse.entities.of_mention
+        entity, marked = discourse.entities.of_mention, gold.chain >= 0
+        self.of_entity = by_majority(entity[marked], gold.chain[marked], len(entity))
         self.chain = np.where(gold.chain >= 0, gold.chain, self.of_entity[entity])
         self.unsure = (discourse.mentions.kind == PRONOUN) & (self.chain < 0)
         for link in links:
             if self.unsure[link.pronoun] and link.referent >= 0 and link.confidence > _SURE:
-                self.chain[link.pronoun], self.unsure[link.pronoun] = (
-                    self.chain[link.referent],
-                    False,
-                )
+                self.chain[link.pronoun] = self.chain[link.referent]
+                self.unsure[link.pronoun] = False
         self.unsure &= discourse.mentions.group <= lexicon.FEM
         self._label_tags(gold.chain)
 
@@ -66,14 +73,6 @@ class SpeechGold:
         right = self.spoken[quotation] & (self.chain[mention] == self.speaker[quotation])
         unknown = self.spoken[quotation] & self.unsure[mention]
         return np.select([right, unknown], [RIGHT, UNKNOWN], WRONG).astype(np.int8)
-
-    def _by_majority(self, chain: np.ndarray) -> np.ndarray:
-        entity, marked = self.discourse.entities.of_mention, np.flatnonzero(chain >= 0)
-        votes = Counter(zip(entity[marked].tolist(), chain[marked].tolist(), strict=True))
-        of_entity = np.full(len(entity), -1)
-        for (owner, number), _ in reversed(votes.most_common()):
-            of_entity[owner] = number
-        return of_entity
 
     def _label_tags(self, labelled: np.ndarray) -> None:
         """Whoever has a verb of speech just after an unfinished quotation is its speaker."""

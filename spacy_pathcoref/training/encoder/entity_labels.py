@@ -71,13 +71,10 @@ class EntityLabels:
         """The mentions' labels, and the option that is right if none of them is."""
         query = self._mentions.at[token]
         known = self._first_noun[self._nouns.chain[query]] < query
-        return self._nouns.of_pairs(
-            np.full(len(mentions), query), mentions
-        ), MISSING if known else NOUNLESS
+        labels = self._nouns.of_pairs(np.full(len(mentions), query), mentions)
+        return labels, MISSING if known else NOUNLESS
 
     def _speakers(self, token: int, mentions: np.ndarray) -> tuple[np.ndarray, int]:
         number = self._quote_starts.searchsorted(token)
-        speech = self._speech
-        return speech.of_mentions(
-            np.full(len(mentions), number), mentions
-        ), MISSING if speech.spoken[number] else PLEONASTIC
+        labels = self._speech.of_mentions(np.full(len(mentions), number), mentions)
+        return labels, MISSING if self._speech.spoken[number] else PLEONASTIC
