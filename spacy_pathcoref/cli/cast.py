@@ -1,7 +1,9 @@
 """List a book's characters, with their aliases, gender, mentions and quotations."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..layout.formats import READERS
 from .encoder_options import add_encoder_arguments
@@ -14,13 +16,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--format", choices=("csv", "tsv", "json"), help="default: by the output's ending, else csv"
     )
-    add("--cast", type=Path, metavar="FILE", help="an edited list to start from")
+    add("--cast", dest="cast_file", type=Path, metavar="FILE", help="an edited list to start from")
     add("--layout", choices=tuple(READERS), help="default: by the book's ending")
     add("--encoding", help="default: detect UTF-8, UTF-16 or Windows-1252")
     add("--pipeline", help="a spaCy pipeline's name or folder (default: en_core_web_sm)")
     add("--model", help="default, accurate, paper, or a trained model's folder")
     add_encoder_arguments(parser)
-    parser.set_defaults(tables=None, threshold=None, input_format=None)
+    # `run` reads the cast itself, because it needs the user's own columns too.
+    parser.set_defaults(tables=None, threshold=None, input_format=None, cast=None)
 
 
 def run(arguments: Namespace) -> None:
@@ -42,12 +45,16 @@ def run(arguments: Namespace) -> None:
     path: Path | None = arguments.output
     check_output(path, [book])
     options = PipelineOptions.of(arguments)
+    notes: dict[str, dict[str, Any]] = {}
+    if arguments.cast_file:
+        members, notes = read_cast(arguments.cast_file)
+        options = replace(options, cast=members)
     # Without --cast, nothing of an edited list would be kept.
     if (
         path
         and path.is_file()
         and path.stat().st_size
-        and not (arguments.cast and path.samefile(arguments.cast))
+        and not (arguments.cast_file and path.samefile(arguments.cast_file))
     ):
         raise PathcorefError(
             f"{path}: exists, and may hold your edits. Give --cast {path} to keep them, delete it, "
@@ -58,7 +65,6 @@ def run(arguments: Namespace) -> None:
     with nlp.select_pipes(disable=others):
         (doc,) = resolve_texts(nlp, [record.text], format=book.layout)
     rows = list_characters(doc._.coref, Cast.read(options.cast).members)
-    notes = read_cast(arguments.cast).notes if arguments.cast else {}
     rows = [row | notes.get(row["name"], {}) for row in rows]
     by_ending = {"jsonl": "json", "tsv": "tsv"}.get(format_of(path), "csv") if path else "csv"
     file_format = arguments.format or by_ending

@@ -8,7 +8,7 @@ from ..followups.stage import Decision
 from ..followups.topics import Answer
 from ..pronouns.links import Choice, Link, PronounLinks
 from ..records import storage
-from ..records.one_entries import PARTS
+from ..records.one_entries import PARTS, antecedent_fields
 from ..syntax import lexicon
 
 
@@ -39,20 +39,10 @@ def pronoun_links(scene: Scene, earlier: list[Answer], decisions: list[Decision]
 def write_senses(scene: Scene, decisions: list[Decision]) -> None:
     """The newest turn's one-anaphors take the place of all that the components found."""
     tokens, mentions, entries = scene.tokens, scene.mentions, {}
-
-    def pointer(origin: int, first: int, last: int) -> list[object]:
-        start = int(tokens.char_start[first])
-        return [start - origin, tokens.text[start : tokens.char_end[last]]]
-
     for anaphor, _, answers in decisions:
         for one, noun, confidence, _ in answers if anaphor.kind == SENSE else ():
-            origin, head = int(tokens.char_start[one]), mentions.head[noun]
-            stored = {
-                "text": pointer(origin, one, one)[1],
-                "use": "anaphoric",
-                "confidence": confidence,
-                "antecedent": pointer(origin, mentions.start[noun], mentions.end[noun] - 1),
-                "head": pointer(origin, head, head),
-            }
-            entries[origin] = {"one": stored}
+            origin = int(tokens.char_start[one])
+            text = tokens.text[origin : tokens.char_end[one]]
+            stored = {"text": text, "use": "anaphoric", "confidence": confidence}
+            entries[origin] = {"one": stored | antecedent_fields(mentions, one, noun)}
     storage.write(tokens.docs[0], PARTS, entries)

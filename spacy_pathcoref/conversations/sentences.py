@@ -71,7 +71,7 @@ def parse_turn(
         length = len(cut.rstrip())
         opening = layout.block_at(layout.source_range(origins[offset], origins[offset] + 1)[0])
         if opening and opening.kind == "item":
-            mend_entry(doc[:])
+            mend_entry(doc)
         spans = list(_sentence_bounds(doc, length))
         for first, end in spans if len(doc) <= SHORT_TURN else ():
             mend_question(doc[first:end], association)

@@ -47,7 +47,9 @@ class Turn:
         if (window := self._window) is None:
             return []
         start = window.start
-        edits = find_replacements(window.doc, start, start + len(self.text), options, self._phrases)
+        edits = find_replacements(
+            window.doc, start, start + len(self.text), options, in_turn=True, phrases=self._phrases
+        )
         return [
             replace(e, start_char=e.start_char - start, end_char=e.end_char - start) for e in edits
         ]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ..entities.cast import COLUMNS, Cast, Member
 from ..errors import PathcorefError
 from .cells import defused
+from .faults import ShapeError
 from .texts import format_of, read_texts
 
 _BETWEEN_ALIASES = re.compile(r"[;|,\r\n]")
@@ -30,11 +31,9 @@ def read_cast(path: Path) -> CastFile:
     members, notes = [], {}
     try:
         records = list(read_texts(path, column="name"))
-    except PathcorefError as error:
-        # The reader's advice is for texts, and this command has no such options.
-        advice = r"[^.]*--column.*|Write one whole JSON object a line."
+    except ShapeError as error:
         raise PathcorefError(
-            re.sub(advice, " Give each character a name, aliases and a gender.", str(error))
+            f"{error.fault} Give each character a name, aliases and a gender."
         ) from error
     for record in records:
         fields = {key.strip().lower(): value for key, value in record.fields.items()}

@@ -10,6 +10,7 @@ from itertools import islice
 from ..errors import PathcorefError
 from .cells import Cells, read_enclosed, read_literal, read_typed
 from .decoding import check_text, split_lines
+from .faults import ShapeError
 from .rows import MAX_ROW_LENGTH, OnBadRow, Record, Table, TableRow
 
 DELIMITERS = ",;\t"
@@ -198,9 +199,9 @@ def _read_header(lines: _Lines, name: str, column: str, usual_delimiter: str) ->
     number, first = next(((i, line) for i, line in enumerate(top, 1) if line.strip()), (1, ""))
     if not check_text(first, name, number):
         raise PathcorefError(f"{name}: is empty. Give a table with a header.")
-    raise PathcorefError(
-        f"{name}:{number}: no column {column!r} in the header {first.strip()[:200]!r}. "
-        "Name the text column with --column, or add a header."
+    raise ShapeError(
+        f"{name}:{number}: no column {column!r} in the header {first.strip()[:200]!r}.",
+        "Name the text column with --column, or add a header.",
     )
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from ..errors import PathcorefError
+from .faults import ShapeError
 
 _TOKEN = re.compile(r"[^\s,:]")  # in JSON that is known to be valid
 _DECODER = json.JSONDecoder()
@@ -37,9 +38,9 @@ def json_object(text: str, place: str) -> dict[str, Any]:
         try:
             row = json.loads(text)
         except json.JSONDecodeError as error:
-            raise PathcorefError(f"{place}: {describe_broken_json(error)}. {fix}") from error
+            raise ShapeError(f"{place}: {describe_broken_json(error)}.", fix) from error
     if not isinstance(row, dict):
-        raise PathcorefError(f"{place}: {text.strip():.40} is not a JSON object. {fix}")
+        raise ShapeError(f"{place}: {text.strip():.40} is not a JSON object.", fix)
     return row
 
 

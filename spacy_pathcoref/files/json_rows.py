@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..errors import PathcorefError
 from .decoding import check_text, count_line_ends, split_lines, too_long
+from .faults import ShapeError
 from .json_parsing import describe_broken_json, json_limits, json_object, members_of
 from .messages import MESSAGES, read_messages
 from .rows import MAX_ROW_LENGTH, JsonRow, OnBadRow, Record
@@ -53,18 +54,18 @@ def _record(value: _Value, name: str, column: str, chats: bool) -> Record:
             )
         column = MESSAGES if MESSAGES in values else column
     if column not in values:
-        raise PathcorefError(
-            f"{place}: no field {column!r} among {list(values)[:20]}. "
-            "Name the text field with --column."
+        raise ShapeError(
+            f"{place}: no field {column!r} among {list(values)[:20]}.",
+            "Name the text field with --column.",
         )
     is_chat = chats and isinstance(values[column], list)
     is_chat = is_chat and (column == MESSAGES or any(isinstance(m, dict) for m in values[column]))
     if column == MESSAGES and not isinstance(values[column], list | str):
         raise PathcorefError(f"{place}: {column!r} is {values[column]!r:.40}. Give a list of them.")
     if not is_chat and not isinstance(values[column], str):
-        raise PathcorefError(
-            f"{place}: field {column!r} is {values[column]!r:.40}, not a string. "
-            "Put the text there, or name the text field with --column."
+        raise ShapeError(
+            f"{place}: field {column!r} is {values[column]!r:.40}, not a string.",
+            "Put the text there, or name the text field with --column.",
         )
     text = value.text.strip()
     members = list(members_of(text))

@@ -56,11 +56,12 @@ def find_anaphors(mentions: Mentions, first: int, ones: Iterable[int]) -> list[A
 
 def _pickers(mentions: Mentions, first: int) -> list[Anaphor]:
     tokens, words, found = mentions.tokens, mentions.tokens.words, []
-    ends = dict(zip(mentions.start.tolist(), mentions.head.tolist(), strict=True))
+    head_by_start = dict(zip(mentions.start.tolist(), mentions.head.tolist(), strict=True))
     for at in range(first, min(len(words) - 2, first + _LONGEST_TURN)):
         word, following = words[at : at + 2]
         if word in ("the", "that") and following in _AFTER_THE:
-            head = at + 2 if words[at + 2] in lexicon.ONES else max(ends.get(at, at), at + 1)
+            is_one = words[at + 2] in lexicon.ONES
+            head = at + 2 if is_one else max(head_by_start.get(at, at), at + 1)
             place, noun = _AFTER_THE[following], tokens.lemmas[head]
             # "The second floor" picks nothing, unless floors were talked of.
             is_listed = noun in _ANY_ENTRY or noun in tokens.lemmas[:first]

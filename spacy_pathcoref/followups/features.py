@@ -6,14 +6,15 @@ import numpy as np
 
 from ..models.features import Choices, Features, damped
 from ..syntax import labels, lexicon
+from ..syntax.grammar_words import SINGULARS_IN_S
 from ..syntax.hashing import combine
-from ..syntax.mentions import NAME
+from ..syntax.mentions import COMMON, NAME
 from ..syntax.relations import slots
 from ..syntax.tokens import running_count
-from .anaphors import LAST, PERSONAL, PICKING, Anaphor
+from .anaphors import LAST, PERSONAL, PICKING, SENSE, Anaphor
 from .phrase_features import anaphor_features, phrase_features
 from .scene import Opinion, Scene
-from .topics import Topics, fitting
+from .topics import Topics
 
 # What an anaphor can have in place of one referent: none, or two that were named apart.
 NOTHING, TWO = OPTIONS = range(2)
@@ -21,6 +22,7 @@ NOTHING, TWO = OPTIONS = range(2)
 _FLOOR = 1e-3
 _SURE_LOGIT = 8.0
 _NEAR = 5  # tokens
+_SUITS = 0.4  # the fit in gender and number from which a phrase is a rival
 
 
 class FollowUpFeatures:
@@ -33,7 +35,7 @@ class FollowUpFeatures:
 
     @cached_property
     def _anaphors(self) -> Features:
-        return anaphor_features(self.scene, self.scene.anaphors)
+        return anaphor_features(self.scene)
 
     @cached_property
     def _slots(self) -> np.ndarray:
@@ -48,11 +50,12 @@ class FollowUpFeatures:
         """
         scene, anaphor = self.scene, self.scene.anaphors[place]
         candidates = scene.candidates(anaphor)
+        fits = _fitting(scene, anaphor)
         query, items = self._anaphors.rows([place]), self._phrases.rows(candidates)
         query.numbers["anaphor.wants_member"] = np.array([member])
-        pairs = Features(len(candidates), self._distances(anaphor, candidates))
-        pairs.numbers |= topics.features(anaphor, candidates)
-        pairs.numbers |= self._meaning(anaphor, candidates, topics)
+        pairs = Features(len(candidates), self._distances(anaphor, candidates, fits))
+        pairs.numbers |= topics.features(anaphor, candidates, fits > _SUITS)
+        pairs.numbers |= self._meaning(anaphor, candidates, topics, fits)
         pairs.numbers |= self._context(anaphor, candidates, topics)
         pairs.numbers |= self._places(anaphor, candidates)
         tokens, head = scene.tokens, scene.mentions.head[candidates]
@@ -72,17 +75,16 @@ class FollowUpFeatures:
         index = np.arange(len(candidates))
         return candidates, Choices(query, items, pairs, 0 * index, index)
 
-    def _distances(self, anaphor: Anaphor, candidates: np.ndarray) -> dict[str, np.ndarray]:
+    def _distances(
+        self, anaphor: Anaphor, candidates: np.ndarray, fits: np.ndarray
+    ) -> dict[str, np.ndarray]:
         scene, tokens, where = self.scene, self.scene.tokens, self.scene.where
         head, here = scene.mentions.head[candidates], anaphor.head
         turns = where.turn[here] - scene.turn[candidates]
         own = scene.voice[candidates] == where.voice[here]
-        own_turns = np.unique(where.turn[where.voice == where.voice[here]])
-        back = len(own_turns) - 1 - own_turns.searchsorted(scene.turn[candidates])
-        fits = fitting(scene, anaphor)
-        rivals = np.append(
-            0, np.cumsum((fits > 0.4) & (scene.mentions.group < 0) & ~scene.mentions.is_label)
-        )
+        back = where.own_turns_back(here)[head]
+        is_noun = (scene.mentions.group < 0) & ~scene.mentions.is_label
+        rivals = running_count((fits > _SUITS) & is_noun)
         at = scene.mentions.head.searchsorted(anaphor.start)
         return {
             "distance.turns": damped(turns, 12),
@@ -103,7 +105,7 @@ class FollowUpFeatures:
         }
 
     def _meaning(
-        self, anaphor: Anaphor, candidates: np.ndarray, topics: Topics
+        self, anaphor: Anaphor, candidates: np.ndarray, topics: Topics, fits: np.ndarray
     ) -> dict[str, np.ndarray]:
         scene, tokens, mentions = self.scene, self.scene.tokens, self.scene.mentions
         vectors, association = scene.helpers.vectors, scene.discourse.tables.association
@@ -154,9 +156,7 @@ class FollowUpFeatures:
             "topic.same_entity": (entity[candidates] == entity[itself]) & (itself >= 0),
             "topic.has_name": topics.highest(1.0 * (mentions.kind == NAME))[candidates],
             "topic.is_resolved": topics.stands_for[candidates] != candidates,
-            "gender.topic_fits": topics.highest(fitting(scene, anaphor) * (mentions.group < 0))[
-                candidates
-            ],
+            "gender.topic_fits": topics.highest(fits * (mentions.group < 0))[candidates],
         }
 
     def _context(
@@ -188,7 +188,8 @@ class FollowUpFeatures:
             )[candidates],
         }
         starts, ends = scene.mentions.start[candidates], scene.mentions.end[candidates]
-        sizes = np.maximum(running_count(counts)[ends] - running_count(counts)[starts], 1)
+        n_content = running_count(counts)
+        sizes = np.maximum(n_content[ends] - n_content[starts], 1)
         places = {
             "own": own & earlier,
             "others": ~own,
@@ -219,6 +220,23 @@ class FollowUpFeatures:
         )
         found["list.later_votes"] = (votes * (turn > turn[:, None])).max(axis=1, initial=0)
         return found
+
+
+def _fitting(scene: Scene, anaphor: Anaphor) -> np.ndarray:
+    """By mention: how well its gender and number suit the anaphor, from 0 to 1."""
+    tokens, mentions = scene.tokens, scene.mentions
+    group, gender = tokens.group[anaphor.head], scene.discourse.entities.gender
+    if anaphor.kind == SENSE:
+        return 1.0 * (mentions.kind == COMMON)
+    if group < 0:
+        opener = tokens.words[anaphor.start]
+        plural = tokens.tag_in(labels.PLURAL)[anaphor.head] or opener in ("these", "those")
+        return 1.0 * (mentions.plural == plural)
+    if group == lexicon.PLUR:
+        return np.maximum(gender[:, group], mentions.plural)
+    return gender[:, group] * np.where(
+        mentions.plural & ~tokens.word_in(SINGULARS_IN_S)[mentions.head], 0.3, 1
+    )
 
 
 def _heard(opinion: Opinion, topics: Topics, with_sameness: bool) -> dict[str, np.ndarray]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..syntax import labels
 from ..syntax.hashing import combine
 from ..syntax.mentions import COORDINATION, NAME, PRONOUN, Mentions
 from ..syntax.tokens import running_count
@@ -24,17 +25,14 @@ def list_places(mentions: Mentions, turn: np.ndarray, item: np.ndarray) -> dict[
     noun = ~np.isin(mentions.kind, (PRONOUN, COORDINATION)) & ~mentions.is_label
     noun &= ~tokens.entity_in("DATE TIME MONEY PERCENT QUANTITY")[head]
     in_turn, in_item = turn[head], item[head]
-    keys = combine(in_turn, in_item)
-    opens_item = noun & (in_item > 0)
-    opens_item[opens_item] = _numbered(keys[opens_item], np.ones(opens_item.sum(), bool)).place == 1
+    opens_item = _numbered(combine(in_turn, in_item), noun & (in_item > 0)).place == 1
     name, before = noun & (mentions.kind == NAME), tokens.previous[start]
     outer = noun & ~tokens.dep_in("compound nmod poss")[head]
     joins = tokens.word_in(_CONJUNCTIONS | {",", ";", ":"})
     in_series = outer & (joins[before] | joins[tokens.next[mentions.end - 1]])
     # Each stretch between two commas has one entry, however much is said of it.
     stretch = combine(mentions.sentence, running_count(joins)[start])
-    leads = outer & joins[before]
-    leads[leads] = _numbered(stretch[leads], np.ones(leads.sum(), bool)).place == 1
+    leads = _numbered(stretch, outer & joins[before]).place == 1
     opener = np.where(mentions.determiner >= 0, tokens.word_hash[start], 0)
     return {
         "items": _numbered(in_turn, opens_item),
@@ -45,7 +43,7 @@ def list_places(mentions: Mentions, turn: np.ndarray, item: np.ndarray) -> dict[
         "names": _numbered(in_turn, name & outer & ~tokens.dep_in("pobj")[head] | name & in_series),
         "alike": _numbered(combine(in_turn, mentions.kind, opener), outer),
         "same_noun": _numbered(combine(in_turn, tokens.lemma_hash[head]), noun),
-        "subjects": _numbered(in_turn, outer & tokens.dep_in("nsubj nsubjpass")[head]),
+        "subjects": _numbered(in_turn, outer & tokens.dep_in(labels.SUBJECT)[head]),
     }
 
 

@@ -7,7 +7,7 @@ from ..syntax import labels, lexicon
 from ..syntax.hashing import combine
 from ..syntax.mentions import NAME, PRONOUN
 from ..syntax.tokens import running_count
-from .anaphors import KINDS, LAST, SHORT_TURN, Anaphor
+from .anaphors import KINDS, LAST, SHORT_TURN
 from .scene import Scene
 
 
@@ -29,7 +29,7 @@ def phrase_features(scene: Scene) -> Features:
     closing = tokens.sentence_starts[mentions.sentence + 1]
     asks = tokens.word_in({"?"})[closing - 1] | tokens.tag_in("WP WRB WDT MD VB VBZ VBP")[opening]
     third = (tokens.group >= 0) & (tokens.group <= lexicon.PLUR)
-    own_pronouns = running_count(third)[closing] - running_count(third)[opening]
+    pronouns = running_count(third)
     governor, preposition = tokens.governor[head], tokens.child("prep")[head]
     brackets = (
         running_count(tokens.tag_in("-LRB-"))[head] - running_count(tokens.tag_in("-RRB-"))[head]
@@ -52,7 +52,7 @@ def phrase_features(scene: Scene) -> Features:
         "role.asks": asks,
         "role.opens_sentence": start == opening,
         "role.to_sentence_end": damped(closing - end, 12),
-        "role.sentence_pronouns": damped(own_pronouns, 2),
+        "role.sentence_pronouns": damped(pronouns[closing] - pronouns[opening], 2),
         "role.in_brackets": brackets > 0,
         "role.in_item": where.item[head] > 0,
         "turn.length": damped(where.turn_length[head], 200),
@@ -81,10 +81,11 @@ def phrase_features(scene: Scene) -> Features:
     return Features(len(mentions), numbers, symbols)
 
 
-def anaphor_features(scene: Scene, anaphors: list[Anaphor]) -> Features:
+def anaphor_features(scene: Scene) -> Features:
     tokens, where, word = scene.tokens, scene.where, scene.tokens.word_hash
-    start, end, head, kind, place = np.array(anaphors).T
+    start, end, head, kind, place = np.array(scene.anaphors).T
     verb, group = tokens.clause[head], tokens.group[head]
+    is_person = np.isin(group, (lexicon.MASC, lexicon.FEM))
     opening = tokens.sentence_starts[tokens.sentence[head]]
     closing = tokens.sentence_starts[tokens.sentence[head] + 1]
     nouns = scene.mentions.head[scene.mentions.kind != PRONOUN]
@@ -96,7 +97,7 @@ def anaphor_features(scene: Scene, anaphors: list[Anaphor]) -> Features:
     clauses = running_count(tokens.word_in({"to", "that", "if", "whether"}))
     numbers = {
         "anaphor.kind": kind[:, None] == KINDS,
-        "anaphor.is_person": np.isin(group, (lexicon.MASC, lexicon.FEM)),
+        "anaphor.is_person": is_person,
         "anaphor.group": group[:, None] == (lexicon.NEUT, lexicon.PLUR),
         "role.compares": comparing[closing] > comparing[opening],
         "turn.follows_comparison": comparing[scene.first]
@@ -129,7 +130,7 @@ def anaphor_features(scene: Scene, anaphors: list[Anaphor]) -> Features:
         "words.vector": scene.helpers.vectors[tokens.node_hash[head]] * (group < 0)[:, None],
     }
     symbols = {
-        "anaphor.opener": combine(kind, np.where(np.isin(group, (0, 1)), 0, word[start])),
+        "anaphor.opener": combine(kind, np.where(is_person, 0, word[start])),
         "role.dep": combine(kind, tokens.dep[head]),
         "words.head": tokens.lemma_hash[head] * (group < 0),
         "words.before": word[tokens.previous[start]],
@@ -138,4 +139,4 @@ def anaphor_features(scene: Scene, anaphors: list[Anaphor]) -> Features:
         "words.predicate": tokens.lemma_hash[predicate],
         "words.opener": word[opening],
     }
-    return Features(len(anaphors), numbers, symbols)
+    return Features(len(scene.anaphors), numbers, symbols)

@@ -34,6 +34,11 @@ class Whereabouts(NamedTuple):
     turn_length: np.ndarray  # tokens, also those that are forgotten
     item: np.ndarray  # the entry of its turn's list that it is in, from 1; else 0
 
+    def own_turns_back(self, token: int) -> np.ndarray:
+        """By token: how far back it is, counted in the turns of this token's speaker."""
+        own_turns = np.unique(self.turn[self.voice == self.voice[token]])
+        return len(own_turns) - 1 - own_turns.searchsorted(self.turn)
+
 
 class Opinion(NamedTuple):
     """Another model's, on one anaphor."""

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..models.features import damped
-from ..syntax import lexicon
-from ..syntax.grammar_words import SINGULARS_IN_S
-from ..syntax.mentions import COMMON, PRONOUN
-from .anaphors import SENSE, Anaphor
+from ..syntax import labels
+from ..syntax.mentions import PRONOUN
+from .anaphors import Anaphor
 from .scene import Scene
 
 _NEVER = 12  # turns
@@ -55,7 +54,10 @@ class Topics:
         np.fmax.at(best, self.of_mention, by_mention)
         return best[self.of_mention]
 
-    def features(self, anaphor: Anaphor, candidates: np.ndarray) -> dict[str, np.ndarray]:
+    def features(
+        self, anaphor: Anaphor, candidates: np.ndarray, suits: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """`suits` is by mention: whether its gender and number allow it."""
         scene, size = self._scene, len(self.of_mention)
         tokens, mentions, where = scene.tokens, scene.mentions, scene.where
         nouns = self._nouns[: mentions.head[self._nouns].searchsorted(anaphor.start)][-_RECENT:]
@@ -73,8 +75,8 @@ class Topics:
         clashes = (
             (group >= 0) & (group != tokens.group[anaphor.head]) & (tokens.group[anaphor.head] >= 0)
         )
-        own_turns = np.unique(where.turn[where.voice == voice])
-        back = len(own_turns) - 1 - own_turns.searchsorted(where.turn[at])  # in the speaker's turns
+        back_of_token = where.own_turns_back(anaphor.head)
+        back = back_of_token[at]
         wanted = self.of_mention[candidates]
 
         def count(chosen: np.ndarray, weights: np.ndarray = weight) -> np.ndarray:
@@ -91,15 +93,14 @@ class Topics:
 
         since_own = least(own & past, back)
         # A turn of the speaker's that points at nothing may have changed the subject.
-        pointing = np.zeros(len(own_turns) + _NEVER, bool)
+        pointing = np.zeros(back_of_token.max() + 1 + _NEVER, bool)
         pointing[back[points & own]] = True
         standalone = np.cumsum(~pointing) - ~pointing[0]
-        fits = fitting(scene, anaphor)[nouns] > 0.4
         rival = np.zeros(len(pointing), bool)
-        rival[back[: len(nouns)][fits & (own & past)[: len(nouns)]]] = True
+        rival[back[: len(nouns)][suits[nouns] & (own & past)[: len(nouns)]]] = True
         rivals = np.cumsum(rival & ~pointing) - (rival & ~pointing)[0]
         turns_back = now - where.turn[at]
-        subject = tokens.dep_in("nsubj nsubjpass")[at]
+        subject = tokens.dep_in(labels.SUBJECT)[at]
         first_turn = np.full(size, now)
         np.minimum.at(first_turn, topic, where.turn[at])
         return {
@@ -138,20 +139,3 @@ class Topics:
             later[noun] = seen.get(topic, 0)
             seen[topic] = seen.get(topic, 0) + 1
         return later
-
-
-def fitting(scene: Scene, anaphor: Anaphor) -> np.ndarray:
-    """By mention: how well its gender and number suit the anaphor, from 0 to 1."""
-    tokens, mentions = scene.tokens, scene.mentions
-    group, gender = tokens.group[anaphor.head], scene.discourse.entities.gender
-    if anaphor.kind == SENSE:
-        return 1.0 * (mentions.kind == COMMON)
-    if group < 0:
-        words = tokens.words[anaphor.start], tokens.words[anaphor.head]
-        plural = tokens.tag_in("NNS NNPS")[anaphor.head] or words[0] in ("these", "those")
-        return 1.0 * (mentions.plural == plural)
-    if group == lexicon.PLUR:
-        return np.maximum(gender[:, group], mentions.plural)
-    return gender[:, group] * np.where(
-        mentions.plural & ~tokens.word_in(SINGULARS_IN_S)[mentions.head], 0.3, 1
-    )

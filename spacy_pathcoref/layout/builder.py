@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from .code import CodeNames
-from .result import Block, BlockKind, Layout, Mark, MarkKind, Part, Syntax
+from .result import Block, BlockKind, Layout, Mark, MarkKind, Part, Syntax, Turn
 
 BLOCK_BREAK = "\n\n"
 
@@ -90,6 +90,6 @@ class LayoutBuilder:
         if kind not in ("markup", "spelling") or self._source[start:end] != reading:
             self._marks.append(Mark(start, end, kind, reading))
 
-    def finish(self) -> Layout:
+    def finish(self, turns: Sequence[Turn] = ()) -> Layout:
         self._mark(self._position, len(self._source), "markup", "")
-        return Layout(self._source, self._marks, self._blocks, parts=self.parts)
+        return Layout(self._source, self._marks, self._blocks, turns, self.parts)

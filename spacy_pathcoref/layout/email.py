@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from .builder import Fragment, LayoutBuilder
 from .email_body import add_plain_body
-from .email_replies import find_replies, in_spoken_order
+from .email_replies import find_replies
 from .html import add_html
+from .names import in_spoken_order
 from .result import NOBODY, Layout, Part, Range
 from .transfer import BASE64, QUOTED_PRINTABLE, decode
 
@@ -51,8 +52,8 @@ def read_email(source: str) -> Layout:
         _add_body(builder, source, part)
     layout = builder.finish()
     writer = people["from"][0] if people["from"] else NOBODY
-    turns = find_replies(layout, builder.depths, message.start, writer, tuple(people["to"]))
-    return layout.with_turns(turns)
+    layout.turns = find_replies(layout, builder.depths, message.start, writer, tuple(people["to"]))
+    return layout
 
 
 def _entity(source: str, start: int, end: int) -> _Entity:

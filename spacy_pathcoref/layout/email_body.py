@@ -4,11 +4,14 @@ import re
 
 from .builder import Fragment, LayoutBuilder
 
+# How a line opens in the headers of a quoted or forwarded message.
+QUOTED_FIELD = r"\*?(?P<name>From|To|Cc|Sent|Date|Subject):"
+
 _LINE = re.compile(
     r"(?<![^\r\n])(?P<marks>(?:[ \t]{0,3}>)*+)[ \t]*+(?P<words>[^\r\n]*)(?:\r\n?|\n|\Z)"
 )
 _RULE = re.compile(r"[-_=*~]{2,}(?:[^\r\n]{0,40}[-_=*~]{2,})?|Begin forwarded message:")
-_FIELD = re.compile(r"\*?(?:From|To|Cc|Sent|Date|Subject):|\w+: .*\w@\w")
+_FIELD = re.compile(rf"{QUOTED_FIELD}|\w+: .*\w@\w")
 _BOILERPLATE = re.compile(r"^Sent from my |intended (?:only |solely )?(?:recipient|for the)")
 _SIGNED = "-----BEGIN PGP SIGNED MESSAGE-----"
 _SHORT_LINE = 40  # characters; a wrapped line is longer

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from .email_body import QUOTED_FIELD
 from .result import NOBODY, Layout, Range, Turn
 
 _WORD = r"(?!(?:AM|PM|UTC|GMT|On)\b)[^\W\d_][\w.'’-]{0,30}"
@@ -15,7 +16,7 @@ _WROTE = re.compile(
 # These bring in another's words too, but we cannot tell whose.
 _UNNAMED = re.compile(r"(?i)\b(?:wrote|writes|said|says|schrieb|écrit|escribió)\b[^:.]{0,80}:\s*\Z")
 _FOREIGN_SENDER = re.compile(r"(?:Von|De|Da|Van|Från|Fra|Od) ?: .*\w@\w")
-_FIELD = re.compile(r"(?m)^\*?(?P<name>From|To|Cc|Sent|Date|Subject):\*? *(?P<value>[^\n]*)")
+_FIELD = re.compile(rf"(?m)^{QUOTED_FIELD}\*? *(?P<value>[^\n]*)")
 _ADDRESS = re.compile(r"\s*[\"']?(?P<name>[^<\[;\"]*?)[\"']?\s*(?:[<\[][^>\]]*[>\]],?|;|\Z);?")
 _LONGEST_ATTRIBUTION = 200  # characters
 
@@ -23,12 +24,6 @@ _LONGEST_ATTRIBUTION = 200  # characters
 class _Voice(NamedTuple):
     speaker: Range = NOBODY
     hearers: tuple[Range, ...] = ()
-
-
-def in_spoken_order(name: str) -> str:
-    """ "Berg, Karl" is Karl Berg, but "Acme, Inc." and "Ann Lee, PhD" stay."""
-    last, comma, first = name.partition(", ")
-    return f"{first} {last}" if comma and first.isalpha() and first.istitle() else name
 
 
 def find_replies(

@@ -77,10 +77,6 @@ class Layout:
             self._prose_ends.append(self._prose_starts[-1] + len(mark.reading))
         self.prose = "".join([*pieces, source[self._ends[-1] :]])
 
-    def with_turns(self, turns: Sequence[Turn]) -> "Layout":
-        self.turns = turns
-        return self
-
     def part_at(self, offset: int) -> Part | None:
         return next((part for part in self.parts if part.start <= offset < part.end), None)
 

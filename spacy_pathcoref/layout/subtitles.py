@@ -45,7 +45,7 @@ def read_subtitles(source: str) -> Layout:
         resumed = following and re.sub(r"<[^<>]*>|\s", "", following[1]).startswith(("...", "…"))
         dots = _RUNS_ON.search(source, start, end) if resumed else None
         reader.add_cue(start, dots.start() if dots else end)
-    return reader.builder.finish().with_turns(reader.turns)
+    return reader.builder.finish(reader.turns)
 
 
 class _Reader:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..ones.features import Fit
 from ..ones.occurrences import USES, Occurrences, OneDecision
+from ..syntax.mentions import Mentions
 from ..syntax.tokens import Tokens
 from ..tables.association import Association
 from .storage import Entry, stored_part
@@ -52,6 +53,24 @@ def read_referents(occurrences: Occurrences) -> None:
             )
 
 
+def _pointer(tokens: Tokens, origin: int, first: int, last: int) -> list[object]:
+    start = int(tokens.char_start[first])
+    return [start - int(tokens.char_start[origin]), tokens.text[start : tokens.char_end[last]]]
+
+
+def _phrase(mentions: Mentions, origin: int, mention: int) -> list[object]:
+    return _pointer(mentions.tokens, origin, mentions.start[mention], mentions.end[mention] - 1)
+
+
+def antecedent_fields(mentions: Mentions, one: int, antecedent: int) -> Entry:
+    """The pointers from the token `one` to the mention that gives its sense."""
+    head = mentions.head[antecedent]
+    return {
+        "antecedent": _phrase(mentions, one, antecedent),
+        "head": _pointer(mentions.tokens, one, head, head),
+    }
+
+
 def one_entries(
     occurrences: Occurrences,
     uses: np.ndarray,
@@ -66,25 +85,15 @@ def one_entries(
         occurrences.ones.tolist(), uses.tolist(), decisions, strict=True
     ):
         origin = int(tokens.char_start[one])
-
-        def pointer(first: int, last: int, origin: int = origin) -> list[object]:
-            start = int(tokens.char_start[first])
-            return [start - origin, tokens.text[start : tokens.char_end[last]]]
-
-        def phrase(mention: int) -> list[object]:
-            return pointer(
-                occurrences.mentions.start[mention], occurrences.mentions.end[mention] - 1
-            )
-
         ranked_uses = sorted(zip(USES, shares, strict=True), key=lambda pair: -pair[1])
         entry: Entry = {
-            "text": pointer(one, one)[1],
+            "text": tokens.text[origin : tokens.char_end[one]],
             "use": USES[decision.use],
             "confidence": min(decision.confidence, 1.0),
             "uses": list(map(list, ranked_uses)),
             "candidates": [
                 {
-                    "span": phrase(sense.mention),
+                    "span": _phrase(occurrences.mentions, one, sense.mention),
                     "probability": sense.probability,
                     "evidence": next(evidence),
                 }
@@ -92,8 +101,7 @@ def one_entries(
             ],
         }
         if decision.antecedent >= 0:
-            head = occurrences.mentions.head[decision.antecedent]
-            entry |= {"antecedent": phrase(decision.antecedent), "head": pointer(head, head)}
+            entry |= antecedent_fields(occurrences.mentions, one, decision.antecedent)
         by_doc[tokens.doc[one]][origin - int(tokens.doc_offsets[tokens.doc[one]])] = {"one": entry}
     return by_doc
 

@@ -10,8 +10,8 @@ from ..syntax import lexicon
 from .lookalikes import is_lookalike
 from .neighbours import child, lineage
 from .options import MIN_CONFIDENCE
+from .verbs import SUBJECTS
 
-_SUBJECTS = ("nsubj", "nsubjpass")
 _OBJECTS = ("dobj", "dative")
 _MOST_DEPENDENTS = 20
 
@@ -20,7 +20,7 @@ def fellow_arguments(pronoun: Token) -> list[Token]:
     """The other subject and objects of its verb, or of those that share its place as subject."""
     verb = pronoun.head.head if pronoun.dep_ == "pobj" else pronoun.head
     verbs = [verb]
-    if pronoun.dep_ in _SUBJECTS:
+    if pronoun.dep_ in SUBJECTS:
         for known in islice(verbs, _MOST_DEPENDENTS):
             verbs += [v for v in islice(known.rights, _MOST_DEPENDENTS) if _shares_subject(v)]
     arguments = {word.i: word for each in verbs for word in _arguments(each)}
@@ -38,7 +38,7 @@ def contests(rival: Pronoun, pronoun: Pronoun) -> bool:
 
 
 def _shares_subject(verb: Token) -> bool:
-    if child(verb, *_SUBJECTS) is not None:
+    if child(verb, *SUBJECTS) is not None:
         return False
     return verb.dep_ == "conj" or (verb.dep_ == "xcomp" and child(verb.head, "dobj") is None)
 
@@ -47,7 +47,7 @@ def _arguments(verb: Token) -> list[Token]:
     if not verb.tag_.startswith("VB") or verb.lemma_ == "be":
         return []
     owner = next((above for above in lineage(verb) if not _shares_subject(above)), verb)
-    found = [child(owner, *_SUBJECTS)]
+    found = [child(owner, *SUBJECTS)]
     for word in islice(verb.children, _MOST_DEPENDENTS):
         if _leads_to_argument(word, verb):
             found.append(child(word, "pobj"))

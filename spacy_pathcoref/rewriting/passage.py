@@ -1,6 +1,7 @@
 """Goes through a passage and decides which of its anaphors and names to replace."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from spacy.tokens import Doc, Span, Token
@@ -34,18 +35,21 @@ def find_replacements(
     start_char: int,
     end_char: int,
     options: Options,
-    phrases: list[PhraseLink] | None = None,
+    *,
+    in_turn: bool = False,
+    phrases: Sequence[PhraseLink] = (),
 ) -> list[Replacement]:
     """In text order. They lie inside the passage and never overlap. A word that it cuts stays.
 
-    phrases: Those that point back, if the passage is a turn of a conversation.
+    in_turn: The passage is a turn of a conversation, whose wording is looser.
+    phrases: Those that point back, besides the anaphors that the Doc has records of.
     """
     if not index_of(doc).entries:
         return []
     context = context_of(doc)
     passage = context.passage(doc, start_char, end_char)
     edits = context.written(
-        _Rewriter(passage, context, options, phrases).edits() if len(passage) else []
+        _Rewriter(passage, context, options, in_turn, phrases).edits() if len(passage) else []
     )
     # A passage may end inside the source's spelling of a word's last letter.
     return [edit for edit in edits if start_char <= edit.start_char and edit.end_char <= end_char]
@@ -59,10 +63,11 @@ class _Rewriter:
         passage: Span,
         context: RewritingContext,
         options: Options,
-        phrases: list[PhraseLink] | None,
+        in_turn: bool,
+        phrases: Sequence[PhraseLink],
     ) -> None:
         self._passage, self._context, self._options = passage, context, options
-        self._phrases = phrases
+        self._in_turn, self._phrases = in_turn, phrases
         self._doc = passage.doc
         self._edits: list[Replacement] = []
         self._edited: set[int] = set()  # characters
@@ -71,7 +76,7 @@ class _Rewriter:
 
     def edits(self) -> list[Replacement]:
         index, mentions = index_of(self._doc), self._noun_mentions()
-        phrases = {link.start_char: link for link in self._phrases or ()}
+        phrases = {link.start_char: link for link in self._phrases}
         for token in self._passage:
             if token.idx in phrases:
                 self._visit_phrase(phrases[token.idx])
@@ -124,12 +129,9 @@ class _Rewriter:
             return
         if link.confidence < self._options.least(is_person=False):
             return
-        is_named = self._entity(referent) in self._named or self._holds(
-            referent.start, referent.end
-        )
-        phrase = (
-            None if is_named and self._options.minimal else self._wording(span[0]).of_span(referent)
-        )
+        if self._options.minimal and self._is_named(referent):
+            return
+        phrase = self._wording(span[0]).of_span(referent)
         edits = phrase and phrase_edits(span, phrase, link.confidence, self._context)
         if phrase and edits and self._accept(edits):
             self._note(phrase)
@@ -145,8 +147,7 @@ class _Rewriter:
             self._named.add(self._entity(self._doc[record.token.i : record.token.i + 1]))
 
     def _plan(self, record: Pronoun) -> tuple[Phrase, list[Replacement]] | None:
-        in_turn = self._phrases is not None
-        is_typo = in_turn and record.kind == "anaphoric" and is_mistyped(record.token)
+        is_typo = self._in_turn and record.kind == "anaphoric" and is_mistyped(record.token)
         if not self._is_wanted(record) or not (is_typo or can_be_replaced(record, self._context)):
             return None
         if (self._options.minimal and self._is_clear(record)) or self._breaks_binding(record):
@@ -159,7 +160,7 @@ class _Rewriter:
         if is_typo:
             edits = mistyped_edits(record, phrase, self._context)
         else:
-            edits = pronoun_edits(record, phrase, self._context, in_turn)
+            edits = pronoun_edits(record, phrase, self._context, self._in_turn)
         return (phrase, edits) if edits else None
 
     def _visit_one(self, record: One) -> None:
@@ -202,23 +203,17 @@ class _Rewriter:
 
     def _is_clear(self, record: Pronoun) -> bool:
         """Whether the passage names the referent: earlier or, for a cataphor, just after."""
-
-        def is_named(span: Span) -> bool:
-            return self._entity(span) in self._named or self._holds(span.start, span.end)
-
         alone = self._doc[record.token.i : record.token.i + 1]
         return self._entity(alone) in self._named or any(
-            spans and all(map(is_named, spans)) for spans in (referents_of(record), record.members)
+            spans and all(map(self._is_named, spans))
+            for spans in (referents_of(record), record.members)
         )
 
+    def _is_named(self, span: Span) -> bool:
+        return self._entity(span) in self._named or self._holds(span.start, span.end)
+
     def _wording(self, place: Token) -> Wording:
-        return Wording(
-            place,
-            self._context,
-            self._preferred,
-            self._options,
-            in_turn=self._phrases is not None,
-        )
+        return Wording(place, self._context, self._preferred, self._options, in_turn=self._in_turn)
 
     def _preferred(self, record: Pronoun, referent: Span) -> Wanted:
         """A short name will do once the passage has the full one. A description never will."""

@@ -64,7 +64,8 @@ class Wording:
         context: RewritingContext,
         prefer: Callable[[Pronoun, Span], Wanted],
         options: Options,
-        in_turn: bool = False,
+        *,
+        in_turn: bool,
     ) -> None:
         """in_turn: The place is in a conversation, where "my" becomes "your" for the other."""
         self._is_sure_of, self._in_turn = options.is_sure_of, in_turn
@@ -78,12 +79,13 @@ class Wording:
         if any(is_bound(token, span) or not can_be_copied(span) for span in referents):
             return None
         person = lexicon.GROUP_OF.get(token.lower_) not in (lexicon.NEUT, lexicon.PLUR)
-        is_they = lexicon.GROUP_OF.get(token.lower_) == lexicon.PLUR and len(referents) == 1
-        if self._in_turn and is_they and (plural := as_plural_kind(referents[0], self._context)):
-            return Phrase(plural, True, True, (referents[0],), bare=True)
-        code = self._context.markup.code_around(referents[0].start_char, referents[0].end_char)
-        if self._in_turn and code and len(referents) == 1:
-            return Phrase(code, None, False, (referents[0],), keeps_case=True)
+        if self._in_turn and len(referents) == 1:
+            (referent,) = referents
+            is_they = lexicon.GROUP_OF.get(token.lower_) == lexicon.PLUR
+            if is_they and (plural := as_plural_kind(referent, self._context)):
+                return Phrase(plural, True, True, (referent,), bare=True)
+            if code := self._context.markup.code_around(referent.start_char, referent.end_char):
+                return Phrase(code, None, False, (referent,), keeps_case=True)
         phrases = []
         for span in referents:
             preferred, confidence = self._prefer(record, span)

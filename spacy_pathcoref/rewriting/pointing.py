@@ -8,9 +8,17 @@ from ..syntax import lexicon
 from .capitals import in_case_of
 from .context import RewritingContext
 from .edits import Replacement, replace_tokens
-from .neighbours import after, before, is_hyphenated, lower, tag, touches
+from .neighbours import after, is_hyphenated, touches
 from .phrases import Phrase
-from .verbs import agreeing_verbs, clitic_of, full_form, in_number, is_subject
+from .verbs import (
+    agreeing_verbs,
+    clitic_of,
+    follows_clitic,
+    full_form,
+    in_number,
+    is_subject,
+    verb_edits,
+)
 
 
 class PhraseLink(NamedTuple):
@@ -51,7 +59,6 @@ def phrase_edits(
     edits = [replace_tokens(span[0], last, text, confidence)]
     if plural == was_plural or not is_subject(head):
         return edits
-    verbs = [(verb, form) for verb, form in agreeing_verbs(head, plural=plural) if verb.i != last.i]
-    if tag(before(span[0])).startswith("VB") and not lower(before(span[0]))[0].isalpha():
-        return []  # "Where's that?"
-    return edits + [replace_tokens(v, v, in_case_of(v, form), confidence) for v, form in verbs]
+    if follows_clitic(span[0]):
+        return []
+    return edits + verb_edits(agreeing_verbs(head, last, plural=plural), confidence)

@@ -13,7 +13,15 @@ from .neighbours import after, before, child, lineage, lower, tag
 from .phrases import Phrase
 from .referents import referents_of
 from .slots import insists_on_plural, is_possessive, needs_pronoun, partitive_word
-from .verbs import agreeing_verbs, clitic_of, full_form, in_number, is_subject
+from .verbs import (
+    agreeing_verbs,
+    clitic_of,
+    follows_clitic,
+    full_form,
+    in_number,
+    is_subject,
+    verb_edits,
+)
 
 _MOST_WORDS_BEFORE_PARTICLE = 6
 
@@ -111,13 +119,9 @@ def pronoun_edits(
     if plural == was_plural or token.lower_ not in words.NOMINATIVES:
         return edits
     if is_subject(token):
-        if tag(before(token)).startswith("VB") and not lower(before(token))[0].isalpha():
-            return []  # "Where's it gone?"
-        return edits + [
-            replace_tokens(verb, verb, in_case_of(verb, form), confidence)
-            for verb, form in agreeing_verbs(token, plural=plural)
-            if verb.i != last.i
-        ]
+        if follows_clitic(token):
+            return []
+        return edits + verb_edits(agreeing_verbs(token, last, plural=plural), confidence)
     # A "they" that the parser took for no subject still has a verb, and we cannot find it.
     return [] if was_plural and child(token, "conj") is None and token.dep_ != "conj" else edits
 

@@ -7,7 +7,7 @@ from ..syntax import lexicon
 from .capitals import opens_sentence
 from .lookalikes import is_lookalike
 from .neighbours import after, before, child, following, is_hyphenated, lower, tag, touches
-from .verbs import clitic_of
+from .verbs import SUBJECTS, before_negation, clitic_of
 
 _NEVER_POSSESSED = (
     "DT",
@@ -138,8 +138,7 @@ def _has_modifier(pronoun: Token) -> bool:
 
 
 def is_question_tag(pronoun: Token) -> bool:
-    verb, end = before(pronoun), after(pronoun)
-    verb = before(verb) if lower(verb) in words.NEGATIONS else verb
+    verb, end = before_negation(pronoun), after(pronoun)
     end = after(end) if lower(end) in ("not", "now", "then") else end
     return (
         pronoun.lower_ in words.NOMINATIVES
@@ -164,7 +163,7 @@ def second_object(pronoun: Token) -> Token | None:
     right = after(pronoun)
     if right is None or pronoun.lower_ not in words.OBJECTS or right.lower_ not in words.OBJECTS:
         return None
-    is_object = right.dep_ not in ("nsubj", "nsubjpass") and not is_possessive(right)
+    is_object = right.dep_ not in SUBJECTS and not is_possessive(right)
     return right if is_object and tag(before(pronoun)).startswith("VB") else None
 
 

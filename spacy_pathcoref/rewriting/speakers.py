@@ -2,7 +2,7 @@
 
 from spacy.tokens import Span, Token
 
-from ..layout.email_replies import in_spoken_order
+from ..layout.names import in_spoken_order
 from ..records.views import Pronoun
 from ..syntax import grammar_words as words
 from ..syntax import lexicon
@@ -23,7 +23,15 @@ from .neighbours import (
     tag,
     touches,
 )
-from .verbs import agreeing_verbs, full_form, in_number, is_subject, without_apostrophe
+from .verbs import (
+    agreeing_verbs,
+    before_negation,
+    full_form,
+    in_number,
+    is_subject,
+    verb_edits,
+    without_apostrophe,
+)
 
 _SUBJECT_FORMS = ("i", "you")
 _LOOSE = ("conj", "dep", "advcl", "parataxis")
@@ -98,15 +106,13 @@ def party_edits(record: Pronoun, context: RewritingContext) -> list[Replacement]
         return edits
     if (verbs := _third_person_verbs(token, last)) is None:
         return []
-    return edits + [replace_tokens(v, v, in_case_of(v, form), confidence) for v, form in verbs]
+    return edits + verb_edits(verbs, confidence)
 
 
 def _third_person_verbs(subject: Token, last: Token) -> list[tuple[Token, str]] | None:
     """None if some verb may share the subject, and we cannot tell whether it must change."""
-    changes = {verb.i: (verb, form) for verb, form in agreeing_verbs(subject, plural=False)}
-    changes.pop(last.i, None)
-    left = before(subject)
-    left = before(left) if lower(left) in words.NEGATIONS else left
+    changes = {verb.i: (verb, form) for verb, form in agreeing_verbs(subject, last, plural=False)}
+    left = before_negation(subject)
     if left is not None and left.i not in changes and same_sentence(left, subject):
         if without_apostrophe(left) in ("re", "ve"):
             return None
@@ -234,7 +240,6 @@ def _has_fixed_partner(token: Token) -> bool:
 
 
 def _is_tag(pronoun: Token) -> bool:
-    verb = before(pronoun)
-    verb = before(verb) if lower(verb) in words.NEGATIONS else verb
+    verb = before_negation(pronoun)
     is_auxiliary = lower(verb) in words.AUXILIARIES | {"am"}
     return is_auxiliary and lower(before(verb)) == "," and tag(after(pronoun)) in (".", "")

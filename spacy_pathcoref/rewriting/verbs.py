@@ -3,10 +3,14 @@
 from spacy.tokens import Token
 
 from ..syntax import grammar_words as words
+from ..syntax import labels
 from ..syntax.inflection import singular_verb
-from .neighbours import after, child, following, lower, tag, touches
+from .capitals import in_case_of
+from .edits import Replacement, replace_tokens
+from .neighbours import after, before, child, following, lower, tag, touches
 
-_SUBJECTS = ("nsubj", "nsubjpass")
+SUBJECTS = tuple(labels.SUBJECT.split())
+
 _MOST_CONJUNCTS = 12
 _UNCHANGED = words.PAST_LOOKALIKES | {"be"}
 
@@ -49,11 +53,30 @@ def in_number(verb: str, *, plural: bool) -> str:
 
 def is_subject(token: Token) -> bool:
     """Whether a verb agrees with it alone."""
-    return token.dep_ in _SUBJECTS and child(token, "conj") is None
+    return token.dep_ in SUBJECTS and child(token, "conj") is None
 
 
-def agreeing_verbs(subject: Token, *, plural: bool) -> list[tuple[Token, str]]:
-    """The verbs that must change if the subject takes that number, with their new forms."""
+def before_negation(token: Token) -> Token | None:
+    """The word before it, looking past a "not": the "is" of "isn't it"."""
+    previous = before(token)
+    return before(previous) if lower(previous) in words.NEGATIONS else previous
+
+
+def follows_clitic(token: Token) -> bool:
+    """As in "Where's it gone?", whose verb cannot change its number."""
+    previous = before(token)
+    return tag(previous).startswith("VB") and not lower(previous)[0].isalpha()
+
+
+def verb_edits(changes: list[tuple[Token, str]], confidence: float) -> list[Replacement]:
+    return [replace_tokens(v, v, in_case_of(v, form), confidence) for v, form in changes]
+
+
+def agreeing_verbs(subject: Token, last: Token, *, plural: bool) -> list[tuple[Token, str]]:
+    """The verbs that must change if the subject takes that number, with their new forms.
+
+    last: Where the subject's own edit ends. A clitic there has been spelt out already.
+    """
     changes = []
     for verb in _finite_verbs(subject.head):
         form = in_number("are" if verb.lower_ == "am" else verb.lower_, plural=plural)
@@ -63,7 +86,7 @@ def agreeing_verbs(subject: Token, *, plural: bool) -> list[tuple[Token, str]]:
                 form = verb.lemma_.lower() or form
             elif not plural and verb.tag_ in ("VBP", "VB") and form not in _UNCHANGED:
                 form = singular_verb(form)
-        if form != verb.lower_:
+        if form != verb.lower_ and verb.i != last.i:
             changes.append((verb, form))
     return changes
 
@@ -84,6 +107,6 @@ def _finite_verbs(first: Token) -> list[Token]:
         pending += [
             (other, may_be_infinitive or (verb.tag_ == "VBD" and other.tag_ == "VB"))
             for other in verb.rights
-            if other.dep_ == "conj" and child(other, *_SUBJECTS, "expl") is None
+            if other.dep_ == "conj" and child(other, *SUBJECTS, "expl") is None
         ]
     return finite

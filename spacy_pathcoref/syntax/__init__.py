@@ -1,1 +1,1 @@
-"""Parsed Docs as arrays: pronouns, mentions, paths and quotations. All English lives here."""
+"""Parsed Docs as arrays: pronouns, mentions, paths and quotations; and the shared word lists."""

@@ -6,13 +6,14 @@ from spacy.attrs import DEP, ENT_TYPE, ORTH, TAG
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
+from ..word_sets import word_set
 from . import lexicon
 
 # None of these is a label of spaCy's English pipelines.
 _UNIVERSAL = frozenset(
     map(
         get_string_id,
-        lexicon.word_set(
+        word_set(
             "obj iobj obl cop flat fixed nmod:poss nmod:tmod nmod:npmod nmod:unmarked nsubj:pass "
             "csubj:pass aux:pass acl:relcl compound:prt det:predet cc:preconj obl:agent obl:tmod "
             "obl:npmod obl:unmarked vocative discourse"

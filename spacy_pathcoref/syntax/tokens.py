@@ -123,7 +123,7 @@ class Tokens:
         self.lemma_hash = hash_words(self._lemmas)[self._lemma]
 
     def _part_familiar_names(self) -> None:
-        """Nor is "Sam to Dora" one name, in a Doc that knows Sam or Dora as a person."""
+        """In a Doc that knows Sam or Dora as a person, "Sam to Dora" is not one name."""
         alone = self.entity_in("PERSON") & ~self.inside_entity & ~self.inside_entity[self.next]
         key = combine(self.doc, self.word_hash)
         known, counts = np.unique(key[alone & self.capitalised], return_counts=True)

@@ -36,8 +36,10 @@ class Turn(NamedTuple):
 def find_turns(tokens: Tokens) -> list[Turn]:
     turns: list[Turn] = []
     for doc, layout in enumerate(tokens.layouts):
-        given = layout is not None and layout.turns
-        turns += _of_layout(tokens, doc, layout) if layout and given else _of_labels(tokens, doc)
+        if layout and layout.turns:
+            turns += _of_layout(tokens, doc, layout)
+        else:
+            turns += _of_labels(tokens, doc)
     return turns
 
 

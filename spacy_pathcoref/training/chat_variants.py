@@ -16,7 +16,7 @@ Line = tuple[Chat, Said]
 def variants(
     chats: Sequence[Chat], asides: Sequence[Chat], share: float, seed: int
 ) -> Iterator[Chat]:
-    """Of each kind, so many as this share of the conversations.
+    """Of each kind, so many as this share of the conversations; with an aside, twice as many.
 
     asides: Single turns that can follow any other, such as "Is it late?".
     """
