@@ -201,7 +201,7 @@ commands:
   - name: evaluate
     help: "Score the models, repeat both papers' experiments, and write the figures into the docs"
     script:
-      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns entities parties conversations pipelines bias replacements --data ${vars.data} --docs docs"
+      - "python -m spacy_pathcoref evaluate --experiment bergsma_lin ng ones pronouns entities parties conversations pipelines bias replacements corrections --data ${vars.data} --docs docs"
     deps: [assets/models, work/corpus]
     outputs: [docs/paper-figure-2.png, docs/reliability.png]
 

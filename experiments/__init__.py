@@ -18,4 +18,5 @@ NAMES = (
     "adapting",
     "published_gender",
     "teaching",
+    "corrections",
 )

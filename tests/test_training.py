@@ -12,7 +12,6 @@ from spacy.cli.train import train as spacy_train
 from spacy.tokens import DocBin
 
 from spacy_pathcoref import locations
-from spacy_pathcoref.cli import main
 
 WRITTEN = Path(__file__).parents[1] / "assets" / "written"
 TEXT = "The red car is faster than the blue one. Mary sold her house."
@@ -72,17 +71,6 @@ def data(tmp_path_factory):
     for name, text in files.items():
         (folder / name).write_text(text, "utf-8")
     return folder
-
-
-@pytest.fixture
-def pathcoref(capsys):
-    def run(*arguments, status=0):
-        found = main(list(map(str, arguments)))
-        printed = capsys.readouterr()
-        assert found == status, printed.err
-        return printed
-
-    return run
 
 
 def meta(folder):

@@ -40,6 +40,7 @@ def _agree_with_pronoun(voices: Voices, quotation: int, link: Link, may_relink: 
     group, gender = discourse.mentions.group[link.pronoun], discourse.entities.gender[speaker]
     fits = group <= lexicon.FEM and gender[group] > gender[1 - group] / 4
     is_surer = sure >= max(_LIKELY * link.confidence, _WORTH_ANSWERING)
+    may_relink &= link.pronoun not in discourse.remembered
     if may_relink and fits and is_surer and voices.entity[speaker] >= 0:
         voices.links[link.pronoun] = _relinked(voices, link, speaker, sure)
     elif link.entity >= 0:
@@ -77,6 +78,7 @@ def keep_parties_out(voices: Voices) -> None:
     """A quoted "he" is not the speaker, and seldom the one spoken to."""
     mentions, quoted_in = voices.discourse.mentions, voices.discourse.speech.people.quoted_in
     chosen = np.flatnonzero(np.isin(mentions.group, (lexicon.MASC, lexicon.FEM)) & (quoted_in >= 0))
+    chosen = np.setdiff1d(chosen, np.fromiter(voices.discourse.remembered, np.int64))
     columns = (c[quoted_in[chosen]].tolist() for parties in voices.attribution for c in parties)
     entity = voices.entity.tolist()
     rows = zip(chosen.tolist(), *columns, strict=True)

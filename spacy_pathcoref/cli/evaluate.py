@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from ..errors import PathcorefError
@@ -52,12 +53,13 @@ def _experiment(arguments: Namespace) -> None:
 
 def _score(arguments: Namespace) -> None:
     from ..bundles import replacing
+    from ..components.long_texts import resolve_sources
     from ..corpora.reading import read_labelled
     from ..evaluation.one_scores import one_outcomes, summarise_ones
     from ..evaluation.pronoun_scores import pronoun_scores
     from ..files.paths import refuse_overwriting
     from ..syntax.pipelines import load_pipeline
-    from ..training.examples import OUR_FACTORIES
+    from ..training.examples import OUR_FACTORIES, by_layout
 
     output = arguments.output
     if output:
@@ -75,9 +77,8 @@ def _score(arguments: Namespace) -> None:
         if name not in present:
             nlp.add_pipe(name, config=config | encoder_config(arguments))
     for path, texts in corpora.items():
-        scored = list(
-            zip(texts, nlp.pipe((text.text for text in texts), batch_size=16), strict=True)
-        )
+        docs = by_layout(texts, partial(nlp.pipe, batch_size=16), partial(resolve_sources, nlp))
+        scored = list(zip(texts, docs, strict=True))
         scores = pronoun_scores(scored) | summarise_ones(one_outcomes(scored))
         lines.append(
             json.dumps({"corpus": str(path), **{k: round(v, 4) for k, v in scores.items()}})

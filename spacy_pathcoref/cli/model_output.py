@@ -20,7 +20,7 @@ def finish_model(models: Mapping[str, Bundle], output: Path, tables: Path | None
     """Put the components in their places, and say how to load them."""
     for name, model in models.items():
         model.to_disk(output / name)
-    shutil.rmtree(output / UNFINISHED)
+    shutil.rmtree(output / UNFINISHED, ignore_errors=True)
     # In full, because a folder called "default" or "paper" would name a shipped model.
     folders = {"model": output, "tables": tables}
     config = {key: str(folder.absolute()) for key, folder in folders.items() if folder}

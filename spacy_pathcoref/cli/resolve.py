@@ -1,4 +1,4 @@
-"""Resolve the pronouns and "one" in texts, and write resolved text, JSON or an HTML page."""
+"""Resolve the pronouns and "one" in texts, and write resolved text, JSON, CoNLL or a page."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from pathlib import Path
@@ -45,9 +45,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     writing = parser.add_argument_group("output").add_argument
     writing(
         "--format",
-        choices=("text", "json", "html"),
+        choices=("text", "json", "html", "conllu", "conll2012"),
         help="text: the input with its text resolved (default); json: a line a document; "
-        "html: one page",
+        "html: one page to review and correct; conllu: CorefUD; conll2012: for its scorer",
     )
     writing(
         "-o",
@@ -115,7 +115,7 @@ def run(arguments: Namespace) -> None:
     elif arguments.output is None:
         arguments.refuse_options("--scheduler needs -o FOLDER, on a disk that the workers share.")
     elif arguments.format == "html":
-        arguments.refuse_options("--scheduler writes no HTML. Give --format text or json.")
+        arguments.refuse_options("--scheduler writes no HTML. Give another --format.")
     else:
         from .resolve_cluster import resolve_on_cluster
 

@@ -19,7 +19,7 @@ from ..errors import PathcorefError
 from ..files.paths import ending
 from ..files.texts import STDIN, format_of
 from .resolve_folder import OutputFolder
-from .resolve_formats import FRAGMENT_FORMATS, join_fragments, output_format_of
+from .resolve_formats import ENDINGS, FRAGMENT_FORMATS, join_fragments, output_format_of
 from .resolve_inputs import Input, Reader
 from .resolve_pipeline import Pipeline, PipelineOptions
 from .resolve_shards import Rewriting, cut_shards, resolve_shard
@@ -81,7 +81,7 @@ def resolve_on_cluster(arguments: Namespace) -> None:
 
 def _output_ending(inputs: list[Input], output_format: str) -> str:
     if output_format != "text":
-        return ".jsonl"
+        return ENDINGS[output_format]
     endings = {
         ending(Path(source)) if kind == format_of(source) != "docbin" else ".txt"
         for source, kind, _ in inputs

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
+from ..corpora.conll_writing import to_conll2012, to_conllu
 from ..files.cells import write_row
 from ..files.rows import JsonRow, Record, TableRow
+from ..layout.stored import format_of
 from ..page import Section, stream_page
 from ..rewriting import Chunk, Replacement, apply_replacements
 
@@ -66,11 +68,20 @@ def as_json(result: Result) -> Fragment:
         return Fragment(_json_line(result.record, {"turns": result.turns}))
     findings = {
         "text": result.record.text,
+        "layout": format_of(result.doc),
         "resolved_text": result.resolved_text,
         "replacements": list(map(asdict, result.replacements)),
         **result.doc._.coref.to_json(),
     }
     return Fragment(_json_line(result.record, findings))
+
+
+def as_conllu(result: Result) -> Fragment:
+    return Fragment(to_conllu(result.doc, result.record.id, result.record.place))
+
+
+def as_conll2012(result: Result) -> Fragment:
+    return Fragment(to_conll2012(result.doc, result.record.id))
 
 
 def as_chunks(result: Result) -> Fragment:
@@ -90,7 +101,10 @@ FRAGMENT_FORMATS: dict[str, Callable[[Result], Fragment]] = {
     "text": as_text,
     "json": as_json,
     "chunks": as_chunks,
+    "conllu": as_conllu,
+    "conll2012": as_conll2012,
 }
+ENDINGS = {"json": ".jsonl", "chunks": ".jsonl", "conllu": ".conllu", "conll2012": ".conll"}
 
 
 def output_format_of(arguments: Namespace) -> str:
@@ -99,7 +113,7 @@ def output_format_of(arguments: Namespace) -> str:
 
 def format_results(results: Iterable[Result], output_format: str) -> Iterator[str]:
     if output_format == "html":
-        return stream_page(Section(r.doc, r.resolved_text, r.record.id) for r in results)
+        return stream_page(Section(r.doc, r.replacements, r.record.id) for r in results)
     return join_fragments(map(FRAGMENT_FORMATS[output_format], results))
 
 

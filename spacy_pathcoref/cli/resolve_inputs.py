@@ -104,7 +104,8 @@ class Reader:
 
     def _check_chat(self, record: Record) -> None:
         arguments = self._arguments
-        unfit = {"--chunks": arguments.chunks, "--format html": arguments.format == "html"}
+        unfit = {"--chunks": arguments.chunks}
+        unfit[f"--format {arguments.format}"] = arguments.format not in (None, "text", "json")
         unfit["--layout"] = arguments.layout not in (None, "text")
         if option := next((option for option, is_given in unfit.items() if is_given), None):
             raise PathcorefError(

@@ -18,6 +18,10 @@ from ..layout.formats import format_of_file
 from .resolve_inputs import Input
 
 _log = logging.getLogger(__name__)
+_FIXES = {
+    "jsonl": "For JSON, give --format json.",
+    "conll": "Give --format conllu or --format conll2012.",
+}
 
 
 def warn_of_ending(path: Path, inputs: list[Input]) -> None:
@@ -28,7 +32,7 @@ def warn_of_ending(path: Path, inputs: list[Input]) -> None:
         fix = "For a page, give --format html."
     else:
         fits = wanted == "text" or all(found.format == wanted != "docbin" for found in inputs)
-        fix = "For JSON, give --format json." if wanted == "jsonl" else "Give it another ending."
+        fix = _FIXES.get(wanted, "Give it another ending.")
     if not fits:
         _log.warning("%s: will have the input's form, whatever its ending says. %s", path, fix)
 

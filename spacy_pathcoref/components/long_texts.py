@@ -140,13 +140,14 @@ class _Whole:
     """A text that waits for its pieces' parses."""
 
     source: Layout | Doc
+    format: str
     origins: np.ndarray
     parses: list[Parse] = field(default_factory=list)
 
     def to_doc(self, nlp: Language) -> Doc:
         if isinstance(self.source, Doc):
             return self.source
-        return stitch(nlp.vocab, self.source, self.origins, self.parses)
+        return stitch(nlp.vocab, self.source, self.origins, self.parses, self.format)
 
 
 @dataclass
@@ -159,7 +160,7 @@ class _Piece:
 def _cut(sources: Iterable[Source], length: int) -> Iterator[_Piece]:
     for text, format in sources:
         if isinstance(text, Doc):  # an empty piece holds its place in the stream
-            yield _Piece(_Whole(text, np.empty(0)), "", is_last=True)
+            yield _Piece(_Whole(text, format, np.empty(0)), "", is_last=True)
             continue
         layout = READERS[format](check_text(text))
         tidied, origins = tidy(layout.prose)
@@ -169,7 +170,7 @@ def _cut(sources: Iterable[Source], length: int) -> Iterator[_Piece]:
             if format == "text"
             else re.split(f"(?<={BLOCK_BREAK})", tidied)
         )
-        whole = _Whole(layout, origins)
+        whole = _Whole(layout, format, origins)
         cuts = [cut for block in blocks for cut in pieces(block, length)]
         for number, cut in enumerate(cuts, 1):
             yield _Piece(whole, cut, is_last=number == len(cuts))

@@ -6,7 +6,7 @@ from ..errors import PathcorefError
 from ..models.protocol import Model
 from ..ones.accurate import AccurateResolver
 from ..ones.default import DefaultResolver
-from ..ones.occurrences import Classified, Occurrences, OneDecision
+from ..ones.occurrences import Classified, Occurrences, OneDecision, Sense
 from ..ones.paper import PaperResolver
 from ..records.one_entries import one_entries, read_referents, stored_uses
 from ..records.storage import Entry
@@ -33,6 +33,9 @@ class OneAnaphorResolver(OneComponent):
 
     def _decide(self, classified: Classified) -> list[OneDecision]:
         decisions = self._model.predict(classified, self.threshold)
+        for place, (use, mention) in self._remembered(classified.occurrences).items():
+            senses = [Sense(mention, mention, 1.0)] if mention >= 0 else []
+            decisions[place] = OneDecision(use, 1.0, mention, senses)
         for decision in decisions:
             del decision.candidates[self.top_n :]
         return decisions
@@ -49,6 +52,6 @@ class OneAnaphorResolver(OneComponent):
         classified = self._classified(occurrences)
         effects = self._model.explain(classified, place)
         return {
-            self._name_link(occurrences.mentions, sense.via): effects[sense.via]
+            self._name_link(occurrences.mentions, sense.via): effects.get(sense.via, {})
             for sense in self._decide(classified)[place].candidates
         }

@@ -24,6 +24,8 @@ class OneClassifier(OneComponent):
 
     def _entries(self, occurrences: Occurrences) -> list[dict[int, Entry]]:
         uses = self._model.predict(occurrences)
+        for place, answer in self._remembered(occurrences).items():
+            uses[place] = np.eye(len(USES))[answer.choice]
         return one_entries(occurrences, uses, list(map(OneDecision.likeliest, uses)))
 
     def _effects(self, token: Token) -> dict[str, dict[str, float]]:

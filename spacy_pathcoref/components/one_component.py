@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Token
 
 from ..layout.prose import prose_doc
 from ..layout.stored import layout_of
+from ..models.remembered import Answer, Remembered
 from ..ones.occurrences import Occurrences
 from ..records import storage
 from ..records.one_entries import PARTS
@@ -32,6 +33,12 @@ class OneComponent(Component):
 
     def _find(self, docs: Sequence[Doc]) -> Occurrences:
         return Occurrences(Tokens(docs), encoder=self._encoder)
+
+    def _remembered(self, occurrences: Occurrences) -> dict[int, Answer]:
+        """By place. Most batches need no mentions for this."""
+        known, ones = Remembered.of(self._bundle("model")), occurrences.ones
+        is_known = known.knows_any(occurrences.tokens, ones)
+        return known.recall(occurrences.mentions, ones) if is_known else {}
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         if chosen := list(filter(_has_one, docs)):

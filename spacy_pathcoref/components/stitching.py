@@ -12,7 +12,9 @@ from ..layout.stored import store_layout
 from .piece_parsing import Parse
 
 
-def stitch(vocab: Vocab, layout: Layout, origins: np.ndarray, parses: Sequence[Parse]) -> Doc:
+def stitch(
+    vocab: Vocab, layout: Layout, origins: np.ndarray, parses: Sequence[Parse], format: str = "text"
+) -> Doc:
     """`origins` are `tidy`'s, and point into the layout's prose."""
     for parse in parses:
         for string in parse.strings:
@@ -26,5 +28,5 @@ def stitch(vocab: Vocab, layout: Layout, origins: np.ndarray, parses: Sequence[P
         in_source = [(0, 0) if skip else pair for pair, skip in zip(in_source, blank, strict=True)]
     values = np.concatenate([parse.values for parse in parses])
     doc = annotated_doc(vocab, layout.source, in_source, values)
-    store_layout(doc, layout)
+    store_layout(doc, layout, format)
     return doc

@@ -23,7 +23,8 @@ from .questions import mend_question
 _LONGEST = 100  # tokens; a longer sentence is cut, so that the memory can be bounded
 _HEAD, _SENT_START = ATTRIBUTES.index("HEAD"), ATTRIBUTES.index("SENT_START")
 _ASKS = re.compile(
-    r"(?i)(?:wh(?:at|o|en|ere|y|ich)|how|is|are|was|were|do|does|did|can|could|should|will|would|has|have)"
+    r"(?i)(?:wh(?:at|o|om|ose|en|ere|y|ich)|how|is|are|was|were|do|does|did|can|could|should|will"
+    r"|would|has|have)(?:s|n?t|n(?=['’]t))?\b"
 )
 
 

@@ -36,7 +36,7 @@ def _all_offsets(labelled: LabelledText) -> Iterator[Offsets]:
     for mention in labelled.mentions:
         yield from [(mention.start, mention.end), *mention.heads]
     for pronoun in labelled.pronouns:
-        yield pronoun.start, pronoun.end
+        yield from filter(None, [(pronoun.start, pronoun.end), pronoun.picked])
     for choice in labelled.choices:
         yield from [choice.pronoun, (choice.start, choice.end)]
     for quote in labelled.quotes:

@@ -1,19 +1,20 @@
 """Our own labelled JSON Lines: a full form that holds every label, and a simple one to type."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ..errors import PathcorefError
 from ..files.decoding import json_objects, read_lines
 from ..files.paths import corpus_files, uncompressed
 from .chains import first_nouns, in_order, is_pronoun, label_pronouns
 from .checks import OFFSETS_FIX, checked, refuse
-from .jsonl_schema import Line, MentionKeys, NameKeys, PronounKeys
+from .jsonl_schema import VERSION, Line, MentionKeys, NameKeys, PronounKeys
 from .labels import (
     LabelledText,
     MentionLabel,
@@ -23,38 +24,72 @@ from .labels import (
     PronounLabel,
     QuoteLabel,
 )
+from .resolved import ResolvedLine, add_results
 
 ENDINGS = (".jsonl", ".ndjson")
 
+_log = logging.getLogger(__name__)
+_Keys = TypeVar("_Keys", bound=BaseModel)
+_OTHER_OUTPUT = {
+    "turns": ("a resolved conversation", "Resolve its text as one document."),
+    "chunk": ("a chunk", "Resolve again with --format json, and without --chunks."),
+}
 _LABEL_KEYS = ("clusters", "pleonastic", "nounless", "ones", "mentions", "pronouns", "names")
 _ANC_KINDS: dict[str | None, PronounKind] = {"pleonastic": "pleonastic", "implicit": "nounless"}
 
 
 def read_jsonl(path: Path) -> Iterator[LabelledText]:
     for file in corpus_files(path, ENDINGS):
+        n_confirmed = 0
         for number, row in json_objects(read_lines(file), str(file)):
-            yield from_row(row, f"{uncompressed(file).stem}-{number}", f"{file}:{number}")
+            labelled = from_row(row, f"{uncompressed(file).stem}-{number}", f"{file}:{number}")
+            n_confirmed += _is_resolved(row) * (len(labelled.pronouns) + len(labelled.ones))
+            yield labelled
+        if n_confirmed:
+            _log.warning(
+                "%s: is the output of `pathcoref resolve`, so all its %d answers count as "
+                "confirmed, and so do its entities.",
+                file,
+                n_confirmed,
+            )
 
 
 def from_row(row: dict[str, Any], default_id: str, place: str) -> LabelledText:
-    line = _validate(row, place)
-    labelled = LabelledText(
-        default_id if line.id is None else str(line.id), line.text, place, line.genre
-    )
-    _add_full_form(labelled, line)
-    _add_simple_form(labelled, line)
+    line = _validate(ResolvedLine, row, place) if _is_resolved(row) else _labelled_line(row, place)
+    labelled = LabelledText(default_id if line.id is None else str(line.id), line.text, place)
+    if isinstance(line, ResolvedLine):
+        add_results(labelled, line)
+    else:
+        labelled.genre = line.genre
+        labelled.layout, labelled.reviewed = line.pathcoref.layout, line.pathcoref.reviewed
+        _add_full_form(labelled, line)
+        _add_simple_form(labelled, line)
     return checked(labelled)
+
+
+def _is_resolved(row: dict[str, Any]) -> bool:
+    """A script may have dropped the keys that it did not need."""
+    lists = (row.get(key) for key in ("pronouns", "ones"))
+    items = [item for each in lists if isinstance(each, list) for item in each[:1]]
+    if items:
+        return all(isinstance(item, dict) and "start_char" in item for item in items)
+    return {"resolved_text", "pronouns", "chains"} <= row.keys()
 
 
 def to_row(labelled: LabelledText) -> dict[str, Any]:
     """The full form."""
     row: dict[str, Any] = {"id": labelled.id, "genre": labelled.genre, "text": labelled.text}
+    if labelled.layout or labelled.reviewed:
+        header = {"version": VERSION, "layout": labelled.layout, "reviewed": labelled.reviewed}
+        row["pathcoref"] = header
     row["mentions"] = [
         {"s": m.start, "e": m.end, "c": m.chain, "noun": m.noun, "core": m.heads}
         for m in labelled.mentions
     ]
     row["pronouns"] = [
-        {"s": p.start, "e": p.end, "c": p.chain, "kind": p.kind} for p in labelled.pronouns
+        {"s": p.start, "e": p.end, "c": p.chain, "kind": p.kind}
+        | ({"picked": p.picked} if p.picked else {})
+        for p in labelled.pronouns
     ]
     if labelled.choices:
         row["pronoun"] = labelled.choices[0].pronoun
@@ -77,20 +112,33 @@ def to_row(labelled: LabelledText) -> dict[str, Any]:
     return row
 
 
-def _validate(row: dict[str, Any], place: str) -> Line:
+def _labelled_line(row: dict[str, Any], place: str) -> Line:
+    version = header.get("version") if isinstance(header := row.get("pathcoref"), dict) else None
+    if isinstance(version, int) and version > VERSION:
+        raise PathcorefError(
+            f"{place}: a newer release wrote these labels: their version is {version}, and this "
+            f"one reads up to {VERSION}. Upgrade spacy-pathcoref."
+        )
     # Other keys are the user's own, unless they look like a slip that would lose labels.
     for key in row:
         if key not in Line.model_fields and (meant := get_close_matches(key, _LABEL_KEYS, 1, 0.85)):
             raise PathcorefError(f"{place}: unknown key {key!r}. Write {meant[0]!r}, or rename it.")
     if row.keys().isdisjoint(_LABEL_KEYS):
+        for key, (what, fix) in _OTHER_OUTPUT.items():
+            if {key, "source"} <= row.keys():
+                raise PathcorefError(f"{place}: is {what}, which gives no labels. {fix}")
         raise PathcorefError(f"{place}: the line has no labels. Add {', '.join(_LABEL_KEYS)}.")
+    return _validate(Line, row, place)
+
+
+def _validate(keys: type[_Keys], row: dict[str, Any], place: str) -> _Keys:
     try:
-        return Line.model_validate(row)
+        return keys.model_validate(row)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         raise PathcorefError(
-            f"{place}: {where}: {first['msg']}. Write it as docs/corpora.md shows."
+            f"{place}: {where}: {first['msg'].rstrip('.')}. Write it as docs/labels.md shows."
         ) from error
 
 
@@ -119,7 +167,7 @@ def _pronoun(pronoun: PronounKeys, firsts: dict[str, int]) -> PronounLabel:
         kind = _ANC_KINDS.get(pronoun.label, "unlinked")
     else:
         kind = "cataphoric" if firsts.get(chain, 0) > pronoun.s else "anaphoric"
-    return PronounLabel(pronoun.s, pronoun.e, pronoun.kind or kind, chain)
+    return PronounLabel(pronoun.s, pronoun.e, pronoun.kind or kind, chain, pronoun.picked)
 
 
 def _choice(name: NameKeys, line: Line, labelled: LabelledText) -> NameChoice:

@@ -1,8 +1,29 @@
-"""The keys of a labelled JSON line. docs/corpora.md describes them."""
+"""The keys of a labelled JSON line. docs/labels.md describes them."""
 
-from pydantic import BaseModel
+from typing import Annotated
 
+from pydantic import AfterValidator, BaseModel
+
+from ..layout.formats import check_format
 from .labels import Offsets, PronounKind
+
+VERSION = 2  # a line without `pathcoref` is of version 1
+
+
+def _known_layout(name: str) -> str:
+    check_format(name)
+    return name
+
+
+LayoutName = Annotated[str, AfterValidator(_known_layout)]
+
+
+class HeaderKeys(BaseModel):
+    """Under a key of our name, because all others were free for users in version 1."""
+
+    version: int
+    layout: LayoutName | None = None
+    reviewed: bool = False
 
 
 class MentionKeys(BaseModel):
@@ -19,6 +40,7 @@ class PronounKeys(BaseModel):
     c: str | int | None = None
     kind: PronounKind | None = None
     label: str | None = None  # the ANC's
+    picked: Offsets | None = None
 
 
 class NameKeys(BaseModel):
@@ -47,6 +69,7 @@ class Line(BaseModel):
     text: str
     id: str | int | None = None
     genre: str = ""
+    pathcoref: HeaderKeys = HeaderKeys(version=1)
     ones: list[OneKeys] = []
     # The full form
     mentions: list[MentionKeys] = []

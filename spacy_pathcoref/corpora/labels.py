@@ -27,6 +27,7 @@ class PronounLabel:
     end: int
     kind: PronounKind
     chain: str | None = None  # set if and only if it is anaphoric or cataphoric
+    picked: Offsets | None = None  # the phrase of that chain that a reviewer chose
 
 
 @dataclass(frozen=True)
@@ -69,3 +70,5 @@ class LabelledText:
     choices: list[NameChoice] = field(default_factory=list)
     ones: list[OneLabel] = field(default_factory=list)
     quotes: list[QuoteLabel] = field(default_factory=list)
+    layout: str | None = None  # a format of `resolve_texts`; None is parsed as by `nlp(text)`
+    reviewed: bool = False  # the labels judge a model's output, and may leave any mention out

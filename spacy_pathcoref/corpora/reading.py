@@ -9,7 +9,7 @@ from ..errors import PathcorefError
 from ..files.paths import corpus_files, ending, open_path, refuse_remote, uncompressed
 from . import conll2012
 from .checks import checked
-from .jsonl import to_row
+from .jsonl import read_jsonl, to_row
 from .labels import LabelledText
 from .registry import READER_BY_ENDING, readers
 
@@ -84,6 +84,8 @@ def _read_by_endings(files: list[Path]) -> Iterator[LabelledText]:
 
 
 def _reader_for(file: Path) -> Reader:
+    if ending(file) == ".json":  # only if it is named itself: a folder has others, like meta.json
+        return read_jsonl
     if ending(file) not in READER_BY_ENDING:
         raise PathcorefError(
             f"{file}: its ending names no format. "

@@ -15,6 +15,7 @@ from .history import History
 from .linking import Linking
 from .model import EntityModel
 from .personhood import human_share
+from .rulings import Rulings
 from .traits import Traits
 
 _FULL_NAME_WEIGHT = 8
@@ -37,11 +38,17 @@ class Entities:
 
 
 def find_entities(
-    traits: Traits, model: EntityModel, cast: Cast, heard: Heard | None, threshold: float
+    traits: Traits,
+    model: EntityModel,
+    cast: Cast,
+    rulings: Rulings,
+    heard: Heard | None,
+    threshold: float,
 ) -> Entities:
     mentions, own = traits.mentions, traits.own
     linking, matched = Linking(len(mentions)), cast.match(mentions, traits.forms)
-    for group in [*_roles(mentions), *groups_of(mentions, matched)]:
+    ruled = rulings.groups(mentions, (matched < 0) & ~mentions.is_role)
+    for group in [*_roles(mentions), *groups_of(mentions, matched), *ruled]:
         linking.fix(group)
     model.link(traits, linking, heard, threshold)
     entity, listed = linking.entities(), matched[linking.anchor]

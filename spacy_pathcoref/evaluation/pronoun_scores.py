@@ -1,12 +1,13 @@
 """Scores the pronoun records on Docs against their labels."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
+from ..corpora.chains import is_pronoun
 from ..corpora.labels import LabelledText, MentionLabel, PronounLabel
 from ..records.views import Pronoun, Records
 from ..syntax import lexicon
@@ -38,9 +39,14 @@ def f_score(right: float, given: float, wanted: float) -> float:
 
 
 class ChainFinder:
-    """A span's labelled chain: that of the best-fitting mention with its bounds or its head."""
+    """A span's labelled chain: that of the best-fitting mention with its bounds or its head.
+
+    A reviewer picks one phrase of an entity, so there the others count as that one does.
+    """
 
     def __init__(self, text: LabelledText, doc: Doc) -> None:
+        self._records = Records(doc) if text.reviewed else None
+        self._of_entity: dict[int, str | None] = {}
         self._by_place: dict[object, list[MentionLabel]] = defaultdict(list)
         for mention in text.mentions:
             self._by_place[mention.start, mention.end].append(mention)
@@ -55,6 +61,16 @@ class ChainFinder:
     def __call__(self, span: Span | None) -> str | None:
         if span is None:
             return None
+        own = self._labelled(span)
+        if own is not None or not self._records or not (entity := self._records.entity_of(span)):
+            return own
+        if entity.id not in self._of_entity:
+            nouns = (mention for mention in entity.mentions if not is_pronoun(mention.text))
+            votes = Counter(filter(None, map(self._labelled, nouns))).most_common(1)
+            self._of_entity[entity.id] = votes[0][0] if votes else None
+        return self._of_entity[entity.id] if span in entity.mentions else None
+
+    def _labelled(self, span: Span) -> str | None:
         start, end = span.start_char, span.end_char
 
         def overlap(mention: MentionLabel) -> float:

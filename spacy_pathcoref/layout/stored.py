@@ -14,8 +14,8 @@ from .result import NOBODY, Block, Layout, Mark, Part, Range, Turn
 _layouts: "WeakKeyDictionary[Doc, tuple[object, Layout | None]]" = WeakKeyDictionary()
 
 
-def store_layout(doc: Doc, layout: Layout) -> None:
-    """On a Doc that has no results yet."""
+def store_layout(doc: Doc, layout: Layout, format: str) -> None:
+    """On a Doc that has no results yet. `format` names the reader that found the layout."""
     starts = doc.to_array(IDX).tolist()
     parts: dict[int, Entry] = defaultdict(dict)
 
@@ -37,6 +37,8 @@ def store_layout(doc: Doc, layout: Layout) -> None:
         add("turns", start, end - start, names[0], names[1:])
     for start, end, transfer, charset in layout.parts:
         add("parts", start, end - start, transfer, charset)
+    if starts:
+        parts[0]["format"] = format
     for offset, part in parts.items():
         doc_data.user_data(doc)[doc_data.key_at(offset)] = {"v": doc_data.VERSION, LAYOUT: part}
 
@@ -52,6 +54,15 @@ def layout_of(doc: Doc) -> Layout | None:
         except (AttributeError, KeyError, TypeError) as error:
             raise doc_data.damage_error() from error
     return cached[1]
+
+
+def format_of(doc: Doc) -> str | None:
+    """How to read its text again. None for `nlp(text)`, and for Docs joined from several."""
+    if layout_of(doc) is None:
+        return None
+    parts = (entry.get(LAYOUT, {}) for _, entry in doc_data.entries_of(doc) if entry)
+    formats = {part["format"] for part in parts if "format" in part}
+    return formats.pop() if len(formats) == 1 else None
 
 
 def _read(doc: Doc) -> Layout | None:

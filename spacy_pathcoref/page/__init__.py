@@ -1,7 +1,7 @@
 """Results as one self-contained HTML page."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -13,13 +13,17 @@ from jinja2 import Environment, StrictUndefined
 from spacy.tokens import Doc
 
 from ..records.views import Records
+from ..rewriting import Replacement
 from .view import View
+
+# In the order in which they are joined.
+_SCRIPTS = ("dom.js", "sheet.js", "work.js", "cards.js", "lists.js", "page.js")
 
 
 @dataclass(frozen=True)
 class Section:
     doc: Doc
-    resolved_text: str
+    replacements: Sequence[Replacement]
     title: str = ""
 
 
@@ -29,19 +33,20 @@ class Page(str):
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and the notebook's apart.
         return (
-            f'<iframe title="Resolved anaphors" sandbox="allow-scripts" srcdoc="{escape(self)}" '
-            'style="width: 100%; height: 520px; border: 0; resize: vertical"></iframe>'
+            '<iframe title="Resolved anaphors" sandbox="allow-scripts allow-downloads" '
+            f'srcdoc="{escape(self)}" '
+            'style="width: 100%; height: 560px; border: 0; resize: vertical"></iframe>'
         )
 
 
 def stream_page(sections: Iterable[Section]) -> Iterator[str]:
     """One page, a section at a time. It works in a browser even if it is cut short."""
-    macros, script = _macros(), _read("page.js")
+    macros, script = _macros(), "".join(map(_read, _SCRIPTS))
     script_hash = b64encode(sha256(script.encode()).digest()).decode()
     yield str(macros.opening(_read("page.css"), script, script_hash))
-    for number, section in enumerate(sections):
-        view = View(Records(section.doc), prefix=f"d{number}")
-        yield str(macros.document(view, section.title, section.resolved_text))
+    for section in sections:
+        view = View(Records(section.doc), section.replacements, section.title)
+        yield str(macros.document(view))
     yield str(macros.closing())
 
 
@@ -54,4 +59,5 @@ def _macros() -> Any:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment.from_string(_read("page.html.jinja")).module

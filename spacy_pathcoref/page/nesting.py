@@ -1,9 +1,13 @@
 """Marks on a text, which may nest or cross, as the tree that HTML needs."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
+
+_BLANK_LINES = re.compile(r"(\r?\n(?:[ \t]*\r?\n)+)")
+_WRAPPED_LENGTHS = range(45, 101)
 
 
 @dataclass
@@ -39,3 +43,35 @@ def nest(text: str, marks: Iterable[Any]) -> list[Element | str]:
             stack.append(element)
         previous = position
     return root.children
+
+
+@dataclass
+class Paragraph:
+    """A browser lays out each block apart, which keeps a whole book quick."""
+
+    content: list[Element | str] = field(default_factory=list)
+    gap: str = ""  # the blank lines after it
+
+    @property
+    def is_wrapped(self) -> bool:
+        """Whether its line breaks only came from a fixed width."""
+        *lines, _ = "".join(map(_text, self.content)).split("\n")
+        return bool(lines) and all(len(line) in _WRAPPED_LENGTHS for line in lines)
+
+
+def paragraphs(content: list[Element | str]) -> list[Paragraph]:
+    found = [Paragraph()]
+    for node in content:
+        for number, piece in enumerate(
+            _BLANK_LINES.split(node) if isinstance(node, str) else [node]
+        ):
+            if number % 2:
+                found[-1].gap = str(piece)
+                found.append(Paragraph())
+            else:
+                found[-1].content.append(piece)
+    return found
+
+
+def _text(node: Element | str) -> str:
+    return node if isinstance(node, str) else "".join(map(_text, node.children))

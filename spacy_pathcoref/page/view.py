@@ -1,126 +1,191 @@
-"""What the page shows of one Doc, as plain values for the template."""
+"""What the page shows of one Doc: marks for the template, and plain data for the script."""
 
-import itertools
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
 
 from spacy.tokens import Span
 
-from ..records.explanation import evidence_lines, one_line
+from ..layout.stored import format_of
+from ..records.certainty import certainty
+from ..records.explanation import one_line
+from ..records.mention_fields import stored_alias
 from ..records.storage import index_of
-from ..records.views import One, Pronoun, Records
-from .nesting import nest
+from ..records.views import Chain, One, Pronoun, Quote, Records, record_of
+from ..rewriting import Replacement, apply_replacements
+from ..syntax import lexicon
+from ..syntax.mentions import PRONOUN, Mentions
+from ..syntax.pipelines import missing_annotations
+from ..syntax.tokens import Tokens
+from .evidence import reasons
+from .nesting import nest, paragraphs
+from .regions import kept_regions
 
-# The largest chains have a hue to themselves, and the rest take turns.
+# The largest entities have a hue to themselves, and the rest take turns.
 _OWN_HUES = (215, 28, 145)
 _SHARED_HUES = (320, 52, 265, 182, 0, 90)
-_N_USES = 3  # they are stored with the likeliest first
+_DOUBTFUL, _SURE = 0.6, 0.9
+_LONGEST_SPEAKER = 28
 _TAGS = {"pleonastic": "dummy", "unresolved": "?"}
 
+Data = dict[str, Any]
+
 
 @dataclass
-class ChainView:
+class Mark:
+    """A phrase, an anaphor or a quotation's opening. The script knows it by its `number`."""
+
+    start: int
+    end: int
     number: int
-    hue: int
-    name: str
-    n_mentions: int
-
-
-@dataclass
-class MarkedSpan:
-    """A mention of a chain, or another span that an anaphor points at."""
-
-    start: int
-    end: int
-    key: int
-    chain: ChainView | None = None
-
-
-@dataclass
-class CandidateView:
-    text: str
-    probability: float
-    evidence: list[str]
-
-
-@dataclass
-class Anaphor:
-    start: int
-    end: int
-    card_id: str
-    text: str
-    kind: str  # a pronoun's kind, or the use of a "one"
-    tag: str  # shown beside it in the text
-    answer: str
-    confidence: float
-    uses: Sequence[tuple[str, float]]
-    candidates: list[CandidateView]
-    targets: list[int]  # keys of phrases
-    rivals: list[int]
+    data: Data = field(default_factory=dict)
+    chain: int | None = None  # as it is shown; None for an entity with one mention
+    hue: int = 0
+    tag: str = ""
+    doubt: str = ""
+    speaker: str = ""
 
 
 class View:
-    """`prefix` keeps the element ids of several Docs on one page apart."""
+    def __init__(self, records: Records, replacements: Sequence[Replacement], title: str) -> None:
+        doc, text = records.doc, records.doc.text
+        self.title, self.resolved_text = title, apply_replacements(text, 0, list(replacements))
+        self._records, self._index = records, index_of(doc)
+        self._edits = {edit.start_char: edit for edit in replacements}
+        self._marks: dict[tuple[int, int], Mark] = {}
+        self._add_noun_phrases()
+        by_size = sorted(records.entities, key=lambda entity: -len(entity.mentions))
+        self._entities = {each.id: self._entity(each, rank) for rank, each in enumerate(by_size)}
+        for pronoun in records.pronouns:
+            self._add_pronoun(pronoun)
+        for one in records.ones:
+            self._add_one(one)
+        for quote in records.quotes:
+            self._add_quote(quote)
+        marks = list(self._marks.values())
+        self.paragraphs = paragraphs(nest(text, [*marks, *kept_regions(doc)]))
+        self.data = {
+            "key": sha256(text.encode()).hexdigest()[:24],
+            "id": title,
+            "text": text,
+            "layout": format_of(doc),
+            "entities": [self._entities[entity.id] for entity in records.entities],
+            "marks": [{"start": mark.start, "end": mark.end, **mark.data} for mark in marks],
+        }
 
-    def __init__(self, records: Records, *, prefix: str) -> None:
-        self._prefix, self._entries = prefix, index_of(records.doc).entries
-        self._phrases: dict[tuple[int, int], MarkedSpan] = {}
-        self.chains = self._chains(records)
-        self.anaphors = [*map(self._pronoun, records.pronouns), *map(self._one, records.ones)]
-        self.content = nest(records.doc.text, [*self._phrases.values(), *self.anaphors])
+    def _at(self, start: int, end: int) -> Mark:
+        return self._marks.setdefault((start, end), Mark(start, end, len(self._marks)))
 
-    def _phrase(self, span: Span) -> MarkedSpan:
-        bounds = span.start_char, span.end_char
-        return self._phrases.setdefault(bounds, MarkedSpan(*bounds, key=len(self._phrases)))
+    def _mark(self, span: Span) -> Mark:
+        return self._at(span.start_char, span.end_char)
 
-    def _chains(self, records: Records) -> list[ChainView]:
-        """The largest first."""
-        views = []
-        hues = itertools.chain(_OWN_HUES, itertools.cycle(_SHARED_HUES))
-        for chain in sorted(records.chains, key=lambda chain: -len(chain.mentions)):
-            hue = next(hues)
-            views.append(ChainView(chain.id + 1, hue, one_line(chain.main), len(chain.mentions)))
-            for mention in chain.mentions:
-                self._phrase(mention).chain = views[-1]
-        return views
+    def _number(self, span: Span | None) -> int | None:
+        return None if span is None else self._mark(span).number
 
-    def _pronoun(self, pronoun: Pronoun) -> Anaphor:
-        answers = _present([pronoun.referent]) or pronoun.members or _present([pronoun.antecedent])
-        return self._anaphor(pronoun, pronoun.kind, _TAGS.get(pronoun.kind, ""), answers, ())
-
-    def _one(self, one: One) -> Anaphor:
-        uses = self._entries[one.token.idx]["one"].get("uses", ())[:_N_USES]
-        return self._anaphor(one, one.use, one.use, _present([one.antecedent]), uses)
-
-    def _anaphor(
-        self,
-        record: Pronoun | One,
-        kind: str,
-        tag: str,
-        answers: list[Span],
-        uses: Sequence[tuple[str, float]],
-    ) -> Anaphor:
-        token, candidates = record.token, record.candidates
-        targets = {self._phrase(span).key for span in _present([record.antecedent, *answers])}
-        rivals = {self._phrase(candidate.span).key for candidate in candidates} - targets
-        return Anaphor(
-            start=token.idx,
-            end=token.idx + len(token),
-            card_id=f"{self._prefix}-{token.idx}",
-            text=token.text,
-            kind=kind,
-            tag=tag,
-            answer=" and ".join(map(one_line, answers)),
-            confidence=record.confidence,
-            uses=uses,
-            candidates=[
-                CandidateView(one_line(c.span), c.probability, evidence_lines(c.evidence))
-                for c in candidates
-            ],
-            targets=sorted(targets),
-            rivals=sorted(rivals),
+    def _add_noun_phrases(self) -> None:
+        """All that a reviewer may pick. `noun` is where the phrase's head ends."""
+        if not len(doc := self._records.doc) or missing_annotations(doc):
+            return
+        tokens = Tokens([doc])
+        mentions, (layout,) = Mentions(tokens), tokens.layouts
+        columns = (
+            tokens.char_start[mentions.start],
+            tokens.char_end[mentions.head],
+            tokens.char_end[mentions.end - 1],
         )
+        for start, head, end in zip(
+            *(column[mentions.kind != PRONOUN].tolist() for column in columns), strict=True
+        ):
+            if layout is not None:
+                head = layout.source_range(start, head)[1]
+                start, end = layout.source_range(start, end)
+            if start < end:
+                self._at(start, end).data["noun"] = head
+
+    def _entity(self, entity: Chain, rank: int) -> Data:
+        hue = _OWN_HUES[rank] if rank < len(_OWN_HUES) else _SHARED_HUES[rank % len(_SHARED_HUES)]
+        main, stored = self._mark(entity.main), self._index.entities[entity.id]
+        rows = zip(entity.mentions, entity.confidences, stored, strict=True)
+        for mention, confidence, (_, fields) in rows:
+            mark = self._mark(mention)
+            mark.data |= {"entity": entity.id, "confidence": round(confidence, 3)}
+            if alias := stored_alias(fields):
+                mark.data["alias"] = alias
+            if alias or mention.text.lower() not in lexicon.GROUP_OF:
+                mark.data.setdefault("noun", mark.end)
+            elif "noun" not in mark.data and mark is not main:
+                mark.data["follows"] = main.number
+            if len(stored) > 1:
+                mark.chain, mark.hue, mark.doubt = entity.id + 1, hue, _doubt(confidence)
+        return {
+            "name": _name(entity),
+            "main": main.number,
+            "hue": hue,
+            "gender": entity.gender,
+            "isPerson": entity.gender in ("masc", "fem") and entity.label in ("PERSON", None),
+        }
+
+    def _add_pronoun(self, pronoun: Pronoun) -> None:
+        mark = self._add_anaphor(pronoun, pronoun.kind, pronoun.referent)
+        mark.tag = _TAGS.get(pronoun.kind, "")
+        members = [] if pronoun.referent else pronoun.members
+        mark.data["anaphor"]["members"] = list(map(self._number, members))
+        group = lexicon.GROUP_OF.get(pronoun.token.text.lower(), lexicon.SPEAKER)
+        if group <= lexicon.PLUR:  # labels are of the third person only
+            mark.data["anaphor"]["gender"] = lexicon.GENDERS[group]
+        if pronoun.referent:
+            mark.data["follows"] = self._number(pronoun.referent)
+
+    def _add_one(self, one: One) -> None:
+        mark = self._add_anaphor(one, one.use, one.antecedent)
+        mark.tag = one.use
+        uses = self._index.entries[one.token.idx]["one"].get("uses", ())
+        mark.data["anaphor"]["uses"] = [[use, round(share, 3)] for use, share in uses]
+        if one.antecedent and one.head:
+            self._mark(one.antecedent).data["noun"] = one.head.idx + len(one.head)
+
+    def _add_anaphor(self, record: Pronoun | One, kind: str, answer: Span | None) -> Mark:
+        token, candidates = record.token, record.candidates
+        mark = self._at(token.idx, token.idx + len(token))
+        mark.doubt = _doubt(certainty(record))
+        evidence, edit = [each.evidence for each in candidates], self._edits.get(token.idx)
+        mark.data["anaphor"] = {
+            "kind": kind,
+            "confidence": round(record.confidence, 4),
+            "certainty": round(certainty(record), 4),
+            "answer": self._number(answer),
+            "antecedent": self._number(record.antecedent),
+            "edit": edit and one_line(edit.text)[:80],
+            "candidates": [
+                {
+                    "mark": self._number(candidate.span),
+                    "probability": round(candidate.probability, 4),
+                    "reasons": reasons(evidence, number),
+                }
+                for number, candidate in enumerate(candidates)
+            ],
+        }
+        return mark
+
+    def _add_quote(self, quote: Quote) -> None:
+        if speaker := quote.speaker:
+            mark = self._mark(quote.span[:1])
+            mark.speaker = self._entities[speaker.id]["name"][:_LONGEST_SPEAKER]
+            mark.doubt = _doubt(quote.confidence)
+            mark.data["quote"] = {
+                "end": quote.span.end_char,
+                "speaker": self._number(speaker.main),
+                "addressee": self._number(quote.addressee.main) if quote.addressee else None,
+                "confidence": quote.confidence,
+            }
 
 
-def _present(spans: Iterable[Span | None]) -> list[Span]:
-    return [span for span in spans if span is not None]
+def _name(entity: Chain) -> str:
+    first = record_of(entity.mentions[0][0])
+    members = first.members if isinstance(first, Pronoun) and not first.referent else []
+    return " and ".join(map(one_line, members)) or one_line(entity.name or entity.main)
+
+
+def _doubt(confidence: float) -> str:
+    return "" if confidence >= _SURE else "some" if confidence >= _DOUBTFUL else "much"

@@ -11,10 +11,11 @@ from ..entities.personhood import HUMAN_IN_A_PAIR
 from ..syntax import lexicon
 from ..syntax.mentions import NAME
 from .discourse import Discourse
-from .link_scores import MISSING, NOUNLESS, PLEONASTIC, SPLIT, LinkScores
+from .link_scores import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT, LinkScores
 
 _MOST_ENTITIES = 5
 _SMALLEST_BELIEF = 0.01
+_NEXT_TO_NOTHING = 1e-9
 _SPLIT_MENTIONS, _SPLIT_SENTENCES = 12, 2  # how far back the members of a split plural may be
 
 
@@ -76,7 +77,7 @@ class BeliefState:
         )[mentions.head] & (~mentions.plural & (mentions.group <= lexicon.FEM))
 
     def contenders(self, place: int, pronoun: int) -> Contenders:
-        group, given = self._group[pronoun], self._options[place]
+        group, (links, given) = self._group[pronoun], self._weighed(place, pronoun)
         offered = (NOUNLESS, MISSING, PLEONASTIC) if group == lexicon.NEUT else (NOUNLESS, MISSING)
         options = {
             option: Support(given[option], given[option], given[option]) for option in offered
@@ -89,8 +90,7 @@ class BeliefState:
             else:
                 options[NOUNLESS].mass += given[SPLIT]
 
-        start, end = self.links.bounds[place : place + 2]
-        for candidate, probability in self._links[start:end]:
+        for candidate, probability in links:
             through = self.by_pronoun.get(candidate)
             for share, entity, referent, _ in (
                 through.entities if through else self._noun(candidate)
@@ -132,6 +132,17 @@ class BeliefState:
         if beliefs := self.by_pronoun.get(mention):
             return {belief.entity: belief.probability for belief in beliefs.entities}
         return {self._entity[mention]: 1.0} if mention >= 0 and self._group[mention] < 0 else {}
+
+    def _weighed(self, place: int, pronoun: int) -> tuple[list[tuple[int, float]], list[float]]:
+        """The pronoun's links, and the probabilities of its options."""
+        if (answer := self.discourse.remembered.get(pronoun)) is None:
+            start, end = self.links.bounds[place : place + 2]
+            return self._links[start:end], self._options[place]
+        options = [_NEXT_TO_NOTHING] * len(OPTIONS)
+        if answer.mention >= 0:
+            return [(answer.mention, 1.0)], options
+        options[answer.choice] = 1.0
+        return [], options
 
     def _noun(self, mention: int) -> list[Belief]:
         referent = self._preferred[mention]

@@ -44,7 +44,7 @@ class DefaultModel:
         of_entities = self.entity_network.pair_effects(choices, "entity: ")
         final = ranking.blended(self.entity_network.scores(choices)[0], step).tolist()
         return {
-            support.antecedent: of_links[support.antecedent]
+            support.antecedent: of_links.get(support.antecedent, {})
             | {"sum of the entity's links": support.mass}
             | of_entities[row]
             | {"final score": final[row]}

@@ -11,6 +11,7 @@ from ..entities.genders import look_up_genders
 from ..entities.stage import find_entities
 from ..entities.traits import Traits
 from ..models.encoder.runtime import Encoder
+from ..models.remembered import Answer
 from ..speech.stage import Speech, find_speech
 from ..syntax import lexicon, relations
 from ..syntax.mentions import Mentions
@@ -47,7 +48,12 @@ class Discourse:
         own = look_up_genders(self.mentions, tables.gender, reading.genders)
         self.traits = Traits(self.mentions, tables, own, self._quotes)
         self.entities = find_entities(
-            self.traits, reading.entity_model, reading.cast, self.heard, reading.threshold
+            self.traits,
+            reading.entity_model,
+            reading.cast,
+            reading.rulings,
+            self.heard,
+            reading.threshold,
         )
 
     @cached_property
@@ -64,6 +70,17 @@ class Discourse:
     def speech(self) -> Speech:
         cues = self.reading.speech_model.networks.get("cues")
         return find_speech(self.mentions, self.entities, self._quotes, self.tables, cues)
+
+    @cached_property
+    def remembered(self) -> dict[int, Answer]:
+        """By pronoun: what the user answered in training, unless the settings now forbid it."""
+        known, pronouns = self.reading.remembered, self.pronouns
+        found = known.recall(self.mentions, self.mentions.head[pronouns]) if known else {}
+        return {
+            int(pronouns[place]): answer
+            for place, answer in found.items()
+            if answer.mention < 0 or self.allows(pronouns[place], np.array(answer.mention))
+        }
 
     @cached_property
     def slots(self) -> Slots:

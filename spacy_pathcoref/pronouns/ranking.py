@@ -48,7 +48,8 @@ class EntityRanking:
         for place, pronoun in enumerate(self.state.discourse.pronouns.tolist()):
             contenders = self.state.contenders(place, pronoun)
             step = Step(place, contenders, self._features.rows(place, pronoun, contenders))
-            self._features.note(pronoun, self.state.settle(pronoun, contenders, self._odds(step)))
+            odds = self._odds(step, pronoun in self.state.discourse.remembered)
+            self._features.note(pronoun, self.state.settle(pronoun, contenders, odds))
             yield step
 
     def run(self) -> BeliefState:
@@ -56,9 +57,9 @@ class EntityRanking:
             pass
         return self.state
 
-    def _odds(self, step: Step) -> list[float]:
+    def _odds(self, step: Step, is_given: bool) -> list[float]:
         supports = step.contenders.supports()
-        if not self._network:
+        if is_given or not self._network:
             return [support.mass for support in supports]
         summed = step.rows @ self._row_weights
         summed += self._items.take([support.referent for support in supports], axis=0)

@@ -8,7 +8,9 @@ from .. import locations
 from ..bundles import Bundle
 from ..entities.cast import Cast
 from ..entities.model import EntityModel
+from ..entities.rulings import Rulings
 from ..models.network import Network
+from ..models.remembered import Remembered
 from ..speech.model import SpeechModel
 
 # The shipped parts that all pronoun models share, each with a network that it always has.
@@ -34,6 +36,8 @@ class Reading:
     entity_model: EntityModel
     speech_model: SpeechModel
     follow_ups: Mapping[str, Network] = field(default_factory=dict)
+    rulings: Rulings = field(default_factory=Rulings)
+    remembered: Remembered | None = None
     genders: Mapping[str, int] = field(default_factory=dict)
     cast: Cast = field(default_factory=Cast)
     threshold: float = 0.0
@@ -43,7 +47,8 @@ class Reading:
         whole = with_shared_parts(model)
         names = (name for name in FOLLOW_UPS if name in whole.meta)
         follow_ups = {name: Network.read(name, whole.meta, whole.arrays) for name in names}
-        return Reading(EntityModel(whole), SpeechModel(whole), follow_ups)
+        corrections = Rulings.of(model), Remembered.of(model)
+        return Reading(EntityModel(whole), SpeechModel(whole), follow_ups, *corrections)
 
 
 @cache

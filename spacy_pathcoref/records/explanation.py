@@ -1,6 +1,6 @@
 """Stored evidence as text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from spacy.tokens import Token
@@ -13,19 +13,32 @@ def describe(
     lines = [f'"{token.text}"{arrow} ({kind}, confidence {confidence:.2f})']
     if uses := stored.get("uses"):
         lines.append("  uses: " + ", ".join(f"{use} {share:.2f}" for use, share in uses))
-    for candidate in stored.get("candidates", ()):
+    candidates = stored.get("candidates", ())
+    evidence = [candidate["evidence"] for candidate in candidates]
+    for number, candidate in enumerate(candidates):
         lines.append(f'  {candidate["probability"]:.2f} "{one_line(candidate["span"][1])}"')
-        lines += [f"       {line}" for line in evidence_lines(candidate["evidence"])]
+        if repeats_link(evidence, number):
+            lines.append(f'       through the same "{one_line(evidence[number]["via"])}"')
+        else:
+            lines += [f"       {line}" for line in _evidence_lines(evidence[number])]
     return "\n".join(lines)
+
+
+def repeats_link(evidence: Sequence[Mapping[str, Any]], number: int) -> bool:
+    """Whether a candidate rests on the same mention as a better one, and so has its evidence."""
+    links = [(each.get("via"), each["tokens"]) for each in evidence]
+    return "via" in evidence[number] and links[number] in links[:number]
 
 
 def one_line(text: object) -> str:
     return " ".join(str(text).split())
 
 
-def evidence_lines(evidence: Mapping[str, Any]) -> list[str]:
+def _evidence_lines(evidence: Mapping[str, Any]) -> list[str]:
     via = f'through "{one_line(evidence["via"])}"; ' if "via" in evidence else ""
     lines = [f"{via}distance: sentences {evidence['sentences']}, tokens {evidence['tokens']}"]
+    if "remembered" in evidence:
+        lines.append("remembered: this answer was a label in training")
     if "path" in evidence:
         lines.append(
             f"path: {evidence['path']}; same {evidence['same']}, "

@@ -58,6 +58,8 @@ class PronounEntries:
             candidates = []
             for referent, antecedent, probability in link.candidates[:top_n]:
                 found = next(evidence)
+                if pronoun in self.discourse.remembered:
+                    found["remembered"] = True
                 if referent not in (antecedent, -1):
                     found["via"] = self._text(antecedent)
                 span = self._pointer(pronoun, antecedent if referent < 0 else referent)

@@ -43,20 +43,21 @@ class _Names:
                 is_recognised = bool(recognised[mentions.head[mention]])
                 is_recognised &= not context.markup.has_code(name_start, name_end)
                 self.by_mention[start, end] = _Name(text, is_recognised)
-        self._add_unparsed(prose, set(mentions.head.tolist()), context)
+        self._add_unparsed(prose, set(tokens.char_start[mentions.head].tolist()), context)
         self.bounds = sorted(self.by_mention.keys() | context.listed_once.keys())
 
     def _add_unparsed(self, prose: Doc, heads: set[int], context: RewritingContext) -> None:
-        """A wrong parse can leave a name that the entity recogniser found in no mention."""
+        """A wrong parse can leave a name that the entity recogniser found in no mention.
+
+        `heads` are the characters at which the mentions' heads start.
+        """
         covered = np.zeros(len(context.text) + 1, dtype=bool)
         for start, end in self.by_mention:
             covered[start:end] = True
         for span in prose.ents:
             start, end = span.start_char, span.end_char
             is_name = span.label_ in labels.NAMED.split() and span[-1].pos_ == "PROPN"
-            is_missed = not covered[start:end].any() and heads.isdisjoint(
-                range(span.start, span.end)
-            )
+            is_missed = not covered[start:end].any() and heads.isdisjoint(t.idx for t in span)
             if is_name and is_missed and not context.markup.has_code(start, end):
                 self.by_mention[start, end] = _Name(context.markup.plain_words(start, end), True)
 

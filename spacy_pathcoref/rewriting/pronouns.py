@@ -79,7 +79,7 @@ def mistyped_edits(record: Pronoun, phrase: Phrase, context: RewritingContext) -
         phrase.plural
         or phrase.ends_in_plural
         or not phrase.can_possess
-        or phrase.text.endswith("'s")
+        or phrase.text.endswith(("'s", "’s"))
     ):
         return []
     text = phrase.possessive(context.apostrophe)

@@ -14,7 +14,7 @@ from ..errors import PathcorefError
 from ..models.network import Network
 from ..training.dataset import Dataset, Labelled
 from ..training.examples import Parsed
-from ..training.network import common_symbols, fit_network
+from ..training.network import fit_network, with_symbols
 from .folder import Shard
 from .students import Student
 
@@ -64,7 +64,8 @@ def _teach(
     settings, base = student.settings, student.base
     teaching, random = settings["teaching"], np.random.default_rng(settings["training"]["seed"])
     pools, epochs = _plan(student, shards, examples, random)
-    options = settings[student.SECTION] | settings["adapting"] | teaching | {"epochs": epochs}
+    steps = {"epochs": epochs, "min_steps": settings["adapting"]["min_steps"]}
+    options = settings[student.SECTION] | teaching | steps
     network = Network.read(student.NETWORK, base.meta, base.arrays)
     skipped: dict[str, None] = {}
     with one_blas_thread():
@@ -145,14 +146,5 @@ def _learn(
     # Labels keep all of their dropout, so a pool gets the mean for its mixture.
     share = float(np.where(data.soft, options["dropout_share"], 1).mean())
     options = options | {key: share * options[key] for key in ("dropout", "symbol_dropout")}
-    start = _with_symbols(network, common_symbols(data, options["min_count"]))
+    start = with_symbols(network, data, options["min_count"])
     return fit_network(data, options, seed, start=start, stretch=stretch)
-
-
-def _with_symbols(network: Network, symbols: np.ndarray) -> Network:
-    """With room for a field's own words. Each starts as the zeros that an unknown one gets."""
-    known, old = network.weights["symbols"], network.weights["embeddings"]
-    joined = np.union1d(known, symbols)
-    embeddings = np.zeros((len(joined) + 1, old.shape[1]), np.float32)
-    embeddings[joined.searchsorted(known)] = old[:-1]
-    return Network(network.layout, network.weights | {"symbols": joined, "embeddings": embeddings})

@@ -3,10 +3,14 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import starmap
+from typing import Any, TypeVar
 
 import numpy as np
 
-from ..corpora.labels import LabelledText, MentionLabel
+from ..corpora.labels import LabelledText, MentionLabel, NameChoice, PronounLabel
+from ..layout.result import Layout
 from ..pronouns.discourse import Discourse
 from ..pronouns.link_scores import MISSING, NOUNLESS, OPTIONS, PLEONASTIC, SPLIT
 from ..syntax.mentions import COORDINATION, NAME, PRONOUN, Mentions
@@ -19,6 +23,27 @@ _RIGHT_OPTIONS = {
     "unlinked": [PLEONASTIC, NOUNLESS, SPLIT],
 }
 _NO_CHAIN = -1
+_Label = TypeVar("_Label", MentionLabel, PronounLabel, NameChoice)
+
+
+def _in_prose(text: LabelledText, layout: Layout | None) -> LabelledText:
+    """Labels count in the source, and `Tokens` in its prose."""
+    if layout is None or not layout.marks:
+        return text
+
+    def moved(label: _Label, **more: Any) -> _Label:
+        assert layout is not None
+        start, end = layout.prose_range(label.start, label.end)
+        return replace(label, start=start, end=end, **more)
+
+    return replace(
+        text,
+        mentions=[
+            moved(m, heads=tuple(starmap(layout.prose_range, m.heads))) for m in text.mentions
+        ],
+        pronouns=list(map(moved, text.pronouns)),
+        choices=[moved(c, pronoun=layout.prose_range(*c.pronoun)) for c in text.choices],
+    )
 
 
 class MentionGold:
@@ -43,7 +68,7 @@ class MentionGold:
     def _align(self, doc: int, text: LabelledText) -> None:
         tokens, mentions = self.mentions.tokens, self.mentions
         first, last = mentions.doc.searchsorted([doc, doc + 1]).tolist()
-        offset = tokens.doc_offsets[doc]
+        offset, text = tokens.doc_offsets[doc], _in_prose(text, tokens.layouts[doc])
         heads = (tokens.char_start[mentions.head[first:last]] - offset).tolist()
         names = [MentionLabel(c.start, c.end, f"name {c.true}") for c in text.choices]
         fits: dict[int, float] = {}

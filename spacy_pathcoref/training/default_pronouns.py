@@ -11,11 +11,12 @@ from ..models.vectors import Vectors
 from ..pronouns.default import DefaultModel
 from ..pronouns.link_features import LinkFeatures
 from ..pronouns.link_scores import LinkScores, RawScores
+from ..pronouns.reading import Reading
 from ..settings import Settings
 from ..tables.lookup import TableLookup
 from .dataset import Dataset, Labelled
 from .examples import Parsed, require_enough
-from .network import fit_network
+from .network import fit_network, with_symbols
 from .pronoun_entities import Linked, train_entities
 from .pronoun_links import Batch, count_labels, link_examples, prepare
 from .vectors import fit_vectors
@@ -32,7 +33,8 @@ def train(
     base: Bundle | None = None,
 ) -> Bundle:
     seed, options = settings["training"]["seed"], settings["pronouns"]
-    batches = list(prepare(examples, TableLookup(tables), settings, skipped))
+    reading = Reading.of(base) if base else None
+    batches = list(prepare(examples, TableLookup(tables), settings, skipped, reading=reading))
     n_labels = count_labels(batches)
     require_enough(n_labels, _FEWEST_TO_ADAPT if base else _FEWEST_PRONOUNS, "pronouns", base)
     if base:
@@ -76,7 +78,8 @@ def _adapt(base: Bundle, batches: Sequence[Batch], settings: Settings) -> Bundle
     model = DefaultModel(base)
     data = Dataset.pack(labelled_links(batches, model.vectors), layout=model.link_network.layout)
     gently = settings["link_network"] | settings["adapting"]
-    adapted = fit_network(data, gently, settings["training"]["seed"], start=model.link_network)
+    start = with_symbols(model.link_network, data, gently["min_count"])
+    adapted = fit_network(data, gently, settings["training"]["seed"], start=start)
     meta = base.meta | {"adapted_on": count_labels(batches)}
     return Bundle("model", meta, base.arrays | adapted.arrays("links"))
 

@@ -1,7 +1,8 @@
 """Labelled texts with their parses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from tqdm import tqdm
 
 from ..bootstrap.parsing import digest
 from ..bundles import Bundle, replacing
+from ..components.long_texts import Source, parse_sources
 from ..corpora.labels import LabelledText
 from ..errors import PathcorefError
 from ..files.docs import read_docs
@@ -40,22 +42,38 @@ class Parsed(NamedTuple):
 
 def parse(texts: Sequence[LabelledText], nlp: Language, cache: Path | None = None) -> list[Parsed]:
     """`cache` is a folder that keeps the parses for the next run."""
-    strings = [text.text for text in texts]
-    name = digest(nlp.meta["name"], nlp.meta["version"], strings)
-    stored = cache / f"{name}.spacy" if cache else None
+    has_layout = any(text.layout for text in texts)  # which a cached parse would lose
+    name = digest(nlp.meta["name"], nlp.meta["version"], [text.text for text in texts])
+    stored = cache / f"{name}.spacy" if cache and not has_layout else None
     if stored and stored.exists():
         docs = list(read_docs(stored, nlp.vocab))
     else:
         ours = [n for n in nlp.pipe_names if nlp.get_pipe_meta(n).factory in OUR_FACTORIES]
-        cuts = [list(pieces(text)) for text in strings]
-        size = 16 if all(len(each) == 1 for each in cuts) else 1  # which bounds the memory
-        parsed = nlp.pipe((cut for each in cuts for cut in each), batch_size=size, disable=ours)
-        shown = tqdm(cuts, desc="Parsing", disable=None, leave=False)
-        docs = [_joined(list(islice(parsed, len(each)))) for each in shown]
+        with nlp.select_pipes(disable=ours):
+            parsed = by_layout(texts, partial(_parse_plain, nlp), partial(parse_sources, nlp))
+            docs = list(tqdm(parsed, "Parsing", len(texts), leave=False, disable=None))
         if stored:
             with replacing(stored) as temporary:
                 DocBin(docs=docs).to_disk(temporary)
     return [Parsed(*pair) for pair in zip(texts, docs, strict=True)]
+
+
+def by_layout(
+    texts: Sequence[LabelledText],
+    read_plain: Callable[[list[str]], Iterator[Doc]],
+    read_sources: Callable[[list[Source]], Iterator[Doc]],
+) -> Iterator[Doc]:
+    """In order. A text with a layout is read as `pathcoref resolve` read it, markup and all."""
+    plain = read_plain([text.text for text in texts if not text.layout])
+    laid_out = read_sources([Source(text.text, text.layout) for text in texts if text.layout])
+    return (next(laid_out if text.layout else plain) for text in texts)
+
+
+def _parse_plain(nlp: Language, strings: list[str]) -> Iterator[Doc]:
+    cuts = [list(pieces(text)) for text in strings]
+    size = 16 if all(len(each) == 1 for each in cuts) else 1  # which bounds the memory
+    parsed = iter(nlp.pipe((cut for each in cuts for cut in each), batch_size=size))
+    return (_joined(list(islice(parsed, len(each)))) for each in cuts)
 
 
 def _joined(parts: list[Doc]) -> Doc:
@@ -68,10 +86,18 @@ def in_batches(examples: Sequence[Parsed]) -> Iterable[list[Parsed]]:
     return minibatch_by_words(examples, _BATCH_TOKENS, get_length=lambda example: len(example.doc))
 
 
+class TooLittleData(PathcorefError):
+    """A model that is built on another can still remember its labels."""
+
+    def __init__(self, n_labels: int, fewest: int, what: str, advice: str) -> None:
+        super().__init__(
+            f"Too little data: {n_labels} usable labels of {what}, and training needs {fewest}. "
+            f"{advice}"
+        )
+        self.shortage = f"{n_labels} labels of {what} are too few to learn from; it takes {fewest}"
+
+
 def require_enough(n_labels: int, fewest: int, what: str, base: Bundle | None) -> None:
     if n_labels < fewest:
         other_way = "" if base else ", or build on the shipped model with --base default"
-        raise PathcorefError(
-            f"Too little data: {n_labels} usable labels of {what}, and training needs {fewest}. "
-            f"Label more{other_way}."
-        )
+        raise TooLittleData(n_labels, fewest, what, f"Label more{other_way}.")

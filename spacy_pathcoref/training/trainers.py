@@ -9,7 +9,8 @@ from ..ones.default import DefaultClassifier, DefaultResolver
 from ..pronouns.default import DefaultModel
 from ..settings import Settings
 from . import default_pronouns, ones, paper_pronouns
-from .examples import Parsed
+from .examples import Parsed, TooLittleData
+from .remembering import remember
 
 _TRAINERS = {
     "default": {
@@ -28,7 +29,9 @@ _SKIPPED_SHOWN = 5
 
 
 def teaches(text: LabelledText, component: str) -> bool:
-    return bool(text.pronouns or text.choices if component == "pronoun_resolver" else text.ones)
+    if component != "pronoun_resolver":
+        return bool(text.ones)
+    return bool(text.pronouns or text.choices or (text.reviewed and text.mentions))
 
 
 def train_component(
@@ -53,12 +56,24 @@ def train_component(
     if not examples:
         raise PathcorefError(f"No text has labels for {component}. Add some, or leave it out.")
     skipped: list[str] = []
-    model = _TRAINERS[architecture][component](examples, tables, settings, skipped, base)
-    n_labels = model.meta.get("adapted_on", model.meta["trained_on"])
-    return model, report(component, n_labels, skipped)
+    try:
+        model = _TRAINERS[architecture][component](examples, tables, settings, skipped, base)
+        learnt = report(component, model.meta.get("adapted_on", model.meta["trained_on"]), skipped)
+    except TooLittleData as error:
+        if base is None:
+            raise
+        model, learnt = base, "\n".join([f"{component}: {error.shortage}", *_places(skipped)])
+    if base is None:
+        return model, learnt
+    answers, remembered = remember(component, base, examples, tables)
+    return model | answers, f"{learnt}\n{remembered}"
 
 
 def report(trained: str, n_labels: int, skipped: Sequence[str]) -> str:
-    lines = [f"{trained}: trained on {n_labels} examples, skipped {len(skipped)} labels"]
-    lines += [f"  {place}" for place in skipped[:_SKIPPED_SHOWN]]
-    return "\n".join(lines + ["  ..."] * (len(skipped) > _SKIPPED_SHOWN))
+    line = f"{trained}: trained on {n_labels} examples, skipped {len(skipped)} labels"
+    return "\n".join([line, *_places(skipped)])
+
+
+def _places(skipped: Sequence[str]) -> list[str]:
+    shown = [f"  {place}" for place in skipped[:_SKIPPED_SHOWN]]
+    return shown + ["  ..."] * (len(skipped) > _SKIPPED_SHOWN)

@@ -1,0 +1,108 @@
+"""Makes the labels that a model was adapted on hold: it remembers them, beside what it learnt."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..bundles import Bundle
+from ..corpora.labels import LabelledText, PronounLabel
+from ..entities.rulings import Ruling, Rulings
+from ..models.encoder.runtime import Encoder
+from ..models.remembered import Answer, Remembered
+from ..pronouns.discourse import Discourse
+from ..pronouns.link_scores import MISSING, NOUNLESS, OPTIONS
+from ..pronouns.reading import Reading
+from ..syntax.mentions import NAME, PRONOUN, Mentions
+from ..syntax.tokens import Tokens
+from ..tables.lookup import TableLookup
+from .alignment import Gold
+from .examples import Parsed, in_batches
+from .ones import OneGold
+from .rulings import find_rulings
+
+
+def remember(
+    component: str,
+    base: Bundle,
+    examples: Sequence[Parsed],
+    tables: Bundle,
+    encoder: Encoder | None = None,
+) -> tuple[Bundle, str]:
+    """The part of the model that holds the base's answers and the new ones, and a report."""
+    rulings: list[Ruling] = []
+    unusable: list[str] = []
+    remembered, n_answers = Remembered.of(base), 0
+    for batch in in_batches(examples):
+        if component == "pronoun_resolver":
+            texts = [example.labels for example in batch]
+            gold = _aligned(batch, base, tables, encoder)
+            mentions, answers = gold.mentions, dict(_pronoun_answers(gold, texts, unusable))
+            rulings += find_rulings(gold, np.array([text.reviewed for text in texts]))
+        else:
+            mentions, answers = _one_answers(OneGold.align(batch, []))
+        remembered = remembered.updated(Remembered.given(mentions, answers))
+        n_answers += len(answers)
+    report = f"  It remembers {n_answers - len(unusable)} answers"
+    part = remembered.bundled()
+    if rulings:
+        report += f", and {len(rulings)} merges or splits"
+        part.meta["rulings"] = [*Rulings.of(base).all, *rulings]
+    report += ", so score it on other texts than these."
+    if unusable:
+        report += (
+            f"\n  {len(unusable)} pronouns are left unresolved, because the parser finds none of "
+            f"their phrases, such as at {unusable[0]}."
+        )
+    return part, report
+
+
+def _aligned(
+    batch: Sequence[Parsed], base: Bundle, tables: Bundle, encoder: Encoder | None
+) -> Gold:
+    tokens, reading = Tokens([example.doc for example in batch]), Reading.of(base)
+    discourse = Discourse(tokens, TableLookup(tables), reading, encoder)
+    return Gold(discourse, [example.labels for example in batch])
+
+
+def _pronoun_answers(
+    gold: Gold, texts: Sequence[LabelledText], unusable: list[str]
+) -> Iterator[tuple[int, Answer]]:
+    mentions, tokens = gold.mentions, gold.mentions.tokens
+    nouns = np.flatnonzero((gold.chain >= 0) & (mentions.kind != PRONOUN))
+    for doc, text in enumerate(texts):
+        chosen = [choice.pronoun for choice in text.choices if choice.true]
+        for label in [*text.pronouns, *(PronounLabel(*at, "anaphoric", "") for at in chosen)]:
+            token = int(tokens.at(doc, label.start))
+            if (pronoun := mentions.at[token]) < 0 or not gold.labelled[pronoun]:
+                continue
+            if label.chain is None:
+                kind = label.kind
+                yield token, Answer(OPTIONS.index(kind) if kind in OPTIONS else NOUNLESS)
+                continue
+            own = nouns[gold.chain[nouns] == gold.chain[pronoun]]
+            own = own[(token < mentions.start[own]) | (mentions.end[own] <= token)]
+            if len(own):
+                yield token, Answer(MISSING, _best_phrase(mentions, own, pronoun, label))
+            else:
+                unusable.append(f"character {label.start} of {text.place}")
+                yield token, Answer(MISSING)
+
+
+def _best_phrase(mentions: Mentions, nouns: np.ndarray, pronoun: int, label: PronounLabel) -> int:
+    """The one that the user picked; else the nearest, an earlier one and a name by preference."""
+    tokens, head = mentions.tokens, mentions.head[nouns]
+    is_picked = np.zeros(len(nouns), bool)
+    if label.picked:
+        first, last = tokens.at(mentions.doc[pronoun], np.subtract(label.picked, (0, 1)))
+        is_picked = (first <= head) & (head <= last)
+    ranks = (abs(nouns - pronoun), mentions.kind[nouns] != NAME, nouns > pronoun, ~is_picked)
+    return int(nouns[np.lexsort(ranks)[0]])
+
+
+def _one_answers(gold: OneGold) -> tuple[Mentions, dict[int, Answer]]:
+    mentions, answers = gold.occurrences.mentions, {}
+    columns = gold.occurrences.ones.tolist(), gold.uses.tolist(), gold.heads.tolist()
+    for one, use, head in zip(*columns, strict=True):
+        holding = np.flatnonzero((mentions.head <= head) & (head < mentions.base_end))
+        answers[one] = Answer(use, int(holding[-1]) if len(holding) else -1)
+    return mentions, answers
