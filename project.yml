@@ -75,6 +75,7 @@ assets:
 workflows:
   all: [check, manuals, convert, parse, bootstrap, priors, train-entities, train-speech, train-parties, train, train-encoder, train-accurate, teach, train-conversations, evaluate, documents, ablate, assemble, package, benchmark]
   models: [check, manuals, convert, keep-encoder, train-entities, train-speech, train-parties, train, train-accurate, teach, train-conversations]
+  wheels: [assemble, package]
   demo: [demo-convert, demo-bootstrap, demo-train, demo-evaluate, demo-assemble, demo-package]
   open: [open-convert, open-train, open-teach, open-evaluate]
   adapt: [adapt-bootstrap, adapt-assemble]
@@ -220,16 +221,19 @@ commands:
     outputs: [docs/corpus-size.png]
 
   - name: assemble
-    help: "Join the parser and the shipped components into one pipeline"
+    help: "Join the parser and the shipped components into a pipeline, for each tier"
     script:
       - "python -m spacy assemble configs/pipeline.cfg work/pipeline --vars.trainer null --vars.source ${vars.pipeline} --paths.vectors ${vars.vectors}"
+      - "python -m spacy assemble configs/pipeline.cfg work/pipeline-accurate --vars.trainer null --vars.source ${vars.pipeline} --paths.vectors ${vars.vectors} --paths.model accurate"
     deps: [configs/pipeline.cfg, assets/models, assets/tables/meta.json]
-    outputs: [work/pipeline]
+    outputs: [work/pipeline, work/pipeline-accurate]
 
   - name: package
-    help: "Build the wheel of en_pathcoref_sm"
-    script: ["python scripts/package.py work/pipeline work/package"]
-    deps: [work/pipeline, configs/meta.json, scripts/package.py]
+    help: "Build the wheels of en_pathcoref_sm and en_pathcoref_accurate"
+    script:
+      - "python scripts/package.py work/pipeline work/package"
+      - "python scripts/package.py work/pipeline-accurate work/package --name pathcoref_accurate --extra accurate"
+    deps: [work/pipeline, work/pipeline-accurate, configs/meta.json, scripts/package.py]
     outputs: [work/package]
 
   - name: benchmark

@@ -9,13 +9,13 @@ from time import perf_counter
 from spacy.language import Language
 
 from spacy_pathcoref import Conversation
+from spacy_pathcoref.components.sources import OUR_FACTORIES
 from spacy_pathcoref.corpora.chats import Chat, marked_chat, read_rewritten, words_of
 from spacy_pathcoref.corpora.markup import parse_markup
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.rewrite_scores import rewrite_scores
 from spacy_pathcoref.rewriting import MIN_CONFIDENCE
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
-from spacy_pathcoref.training.examples import OUR_FACTORIES
 
 from .workbench import Workbench
 from .written import WRITTEN, written_texts

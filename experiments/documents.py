@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_pathcoref import resolve_texts
+from spacy_pathcoref.components.sources import OUR_FACTORIES
 from spacy_pathcoref.files.paths import open_bytes
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
-from spacy_pathcoref.training.examples import OUR_FACTORIES
 
 from .debian_packages import MARKDOWN_MANUALS, files, unpack
 

@@ -5,11 +5,11 @@ from collections import Counter
 from sklearn.metrics import cohen_kappa_score
 from spacy.tokens import Doc, Token
 
+from spacy_pathcoref.components.sources import OUR_FACTORIES
 from spacy_pathcoref.corpora.labels import LabelledText
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.one_scores import intervals, one_outcomes, summarise_ones
 from spacy_pathcoref.records.views import Records
-from spacy_pathcoref.training.examples import OUR_FACTORIES
 
 from .workbench import Workbench, our_labels
 

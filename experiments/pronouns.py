@@ -2,6 +2,9 @@
 
 from collections import Counter
 
+from threadpoolctl import threadpool_limits
+
+from spacy_pathcoref.evaluation.benchmark import Benchmark
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.pronoun_scores import (
     Outcome,
@@ -10,6 +13,7 @@ from spacy_pathcoref.evaluation.pronoun_scores import (
     reliability,
     summarise,
 )
+from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
 from spacy_pathcoref.training.recipes import FIELDS, HARD_KINDS
 
 from .workbench import Workbench, headline, new_plot
@@ -19,8 +23,8 @@ _REPORT_SETS = ("anc-report", "gap-report")
 _SETS = (*_REPORT_SETS, "gum-dev", "litbank-dev")
 # Measured outside this project by the same rules; docs/results.md has the notes.
 _PEERS = [
-    ("coreferee 1.5.0, retrained", 63.4, 52.5, 53.1, 59.1),
-    ("neuralcoref 4.0", 61.5, 53.8, 55.8, 58.2),
+    ("coreferee 1.5.0, retrained", 63.4, 52.5, 53.1, 59.1, 4),
+    ("neuralcoref 4.0", 61.5, 53.8, 55.8, 58.2, 5),
 ]
 _CALIBRATION_SETS = ("gum-dev", "litbank-dev", "passages-dev")
 _FEWEST_TO_PLOT = 15
@@ -49,16 +53,23 @@ def _found(bench: Workbench, names: tuple[str, ...]) -> Found:
     }
 
 
+def _cost(bench: Workbench, model: str) -> str:
+    """To one digit, which is all that carries over to another machine."""
+    articles = [example.labels.text for example in bench.examples("gum-dev")]
+    with threadpool_limits(1):
+        return f"{Benchmark(DEFAULT_PIPELINE, model).cost(articles):.1g}"
+
+
 def _accuracy(bench: Workbench) -> Figures:
     scores = {
         model: {n: pronoun_scores(bench.run(bench.examples(n), model=model)) for n in _SETS}
         for model in (*_TIERS, "paper")
     }
     rows: list[tuple] = [
-        (f"spacy-pathcoref, `{model}`", *(percent(headline(each)) for each in by_set.values()))
+        (f"`{model}`", *(percent(headline(s)) for s in by_set.values()), _cost(bench, model))
         for model, by_set in scores.items()
     ]
-    yield "headline", table(["System", *_SETS], rows + _PEERS)
+    yield "headline", table(["System", *_SETS, "Cost"], rows + _PEERS)
     keys = ("antecedent_acc", "referent_p", "referent_r")
     rows = [
         (f"`{model}`", name, each["n"], *(percent(each[key]) for key in keys))

@@ -12,6 +12,7 @@ from spacy_pathcoref.bootstrap.housekeeping import occupying
 from spacy_pathcoref.bootstrap.parsing import Reading, digest
 from spacy_pathcoref.bootstrap.runner import Runner
 from spacy_pathcoref.bundles import checksum, replacing
+from spacy_pathcoref.components.sources import OUR_FACTORIES
 from spacy_pathcoref.errors import PathcorefError
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.one_scores import one_outcomes, summarise_ones
@@ -24,7 +25,7 @@ from spacy_pathcoref.teaching.passes import teach_students
 from spacy_pathcoref.teaching.settings import teaching_settings
 from spacy_pathcoref.teaching.students import load_students
 from spacy_pathcoref.teaching.teacher import TeacherSource, fingerprint
-from spacy_pathcoref.training.examples import OUR_FACTORIES, Parsed
+from spacy_pathcoref.training.examples import Parsed
 from spacy_pathcoref.training.gender_swap import with_swaps
 from spacy_pathcoref.training.recipes import RECIPES
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from experiments.workbench import Workbench
 from spacy_pathcoref.cli.script import run_script
+from spacy_pathcoref.components.sources import OUR_FACTORIES
 from spacy_pathcoref.extensions.coref import Coref
 from spacy_pathcoref.rewriting import Replacement, apply_replacements
-from spacy_pathcoref.training.examples import OUR_FACTORIES
 
 SIZES = {"gum-dev": 130, "litbank-dev": 70}
 BEFORE, AFTER = 330, 70

@@ -5,8 +5,7 @@ from pathlib import Path
 from experiments.teaching import raw_texts, taught_default
 from experiments.workbench import Workbench
 from spacy_pathcoref.cli.script import run_script
-from spacy_pathcoref.components.sources import load_model
-from spacy_pathcoref.training.examples import OUR_FACTORIES
+from spacy_pathcoref.components.sources import OUR_FACTORIES, load_model
 
 
 def main(data: Path, work: Path, out: Path, words: int = 1_000_000) -> None:

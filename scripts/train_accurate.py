@@ -5,7 +5,8 @@ from pathlib import Path
 from experiments.workbench import Workbench
 from spacy_pathcoref.bundles import Bundle
 from spacy_pathcoref.cli.script import run_script
-from spacy_pathcoref.components.sources import load_model
+from spacy_pathcoref.components.sources import OUR_FACTORIES, load_model
+from spacy_pathcoref.errors import PathcorefError
 from spacy_pathcoref.models.encoder.options import EncoderOptions
 from spacy_pathcoref.models.encoder.runtime import Encoder
 from spacy_pathcoref.pronouns.default import DefaultModel
@@ -13,7 +14,7 @@ from spacy_pathcoref.pronouns.reading import Reading
 from spacy_pathcoref.settings import Settings
 from spacy_pathcoref.training import accurate, speech
 from spacy_pathcoref.training import entities as entity_training
-from spacy_pathcoref.training.examples import OUR_FACTORIES, Parsed
+from spacy_pathcoref.training.examples import Parsed
 from spacy_pathcoref.training.excerpts import stretches
 from spacy_pathcoref.training.gender_swap import with_swaps
 from spacy_pathcoref.training.recipes import ENTITY_CORPORA, PRONOUN_CORPORA, is_for_blending
@@ -81,8 +82,10 @@ def main(step: str, work: Path, out: Path, seed: int = 0, threads: int = 0) -> N
         links(work, seed)
     elif step == "entities":
         entities(work, seed)
-    else:
+    elif step == "blend":
         blend(work, out, seed, threads)
+    else:
+        raise PathcorefError(f"Unknown step {step!r}. Give links, entities or blend.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""The stored form of tables and models: arrays and other files, with a versioned `meta.json`."""
+"""The stored form of tables and models: arrays and other files, with a versioned `meta.json`.
+
+meta.json lists each file with its CRC-32, under `arrays` and, from version 2, `files`. An old file
+that cannot be deleted, such as a mapped one on Windows, waits in leftovers.json for a later save.
+"""
 
 import io
 import json

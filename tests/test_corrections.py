@@ -53,7 +53,7 @@ def test_unchanged_output_confirms_itself_and_train_says_so(pathcoref, tmp_path)
     scores = json.loads(pathcoref("evaluate", links).out)
     assert (scores["n"], scores["referent_f"], scores["one_end_to_end_f"]) == (3, 1, 1)
     report = pathcoref("train", links, "--base", "default", "-o", tmp_path / "model").err
-    assert "all its 5 answers count as confirmed" in report and "merges" not in report
+    assert "all its 5 answers count as confirmed" in report and "Merges" not in report
 
 
 @given(st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=6))

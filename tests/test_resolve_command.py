@@ -275,7 +275,7 @@ def test_a_saved_pipeline_keeps_all_but_the_options_given(tmp_path):
     changed = build("saved", model="default", threshold=0).get_pipe("links")
     assert changed.threshold == 0 and not has_that_model(changed)
     nlp = build("blank:en", model="moved")
-    assert nlp.pipe_names == list(resolve_pipeline.FACTORIES)
+    assert nlp.pipe_names == list(resolve_pipeline.OUR_FACTORIES)
     assert has_that_model(nlp.get_pipe("pronoun_resolver"))
 
 

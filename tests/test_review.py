@@ -244,7 +244,7 @@ def test_resolve_correct_download_train_and_resolve_rightly(browser, pathcoref, 
 
     assert json.loads(pathcoref("evaluate", labels).out)["referent_r"] == 0.5
     report = pathcoref("train", labels, "--base", "default", "-o", model).err
-    assert "remembers 2 answers, and 1 merges or splits" in report
+    assert "Answers remembered: 2. Merges and splits: 1." in report
     assert json.loads(pathcoref("evaluate", labels, "--model", model).out)["referent_f"] == 1
     after = resolved("--model", model)
     assert f"{right} painted the old boat" in after["resolved_text"]

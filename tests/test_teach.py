@@ -15,7 +15,7 @@ from spacy.util import Config
 from spacy_pathcoref import PathcorefError
 from spacy_pathcoref.bootstrap.housekeeping import occupying
 from spacy_pathcoref.cli import main
-from spacy_pathcoref.components.sources import load_model
+from spacy_pathcoref.components.sources import OUR_FACTORIES, load_model
 from spacy_pathcoref.corpora.markup import read_markup
 from spacy_pathcoref.corpora.reading import write_labelled
 from spacy_pathcoref.models.encoder.options import EncoderOptions
@@ -34,7 +34,6 @@ from spacy_pathcoref.teaching.lessons import Answers
 from spacy_pathcoref.teaching.settings import teaching_settings
 from spacy_pathcoref.teaching.students import load_students
 from spacy_pathcoref.teaching.teacher import Teacher, TeacherSource, fingerprint
-from spacy_pathcoref.training.examples import OUR_FACTORIES
 
 ROOT = Path(__file__).parents[1]
 WEAK, SMALL_TABLES = ROOT / "tests/fixtures/v1/default", ROOT / "tests/fixtures/v1/tables"

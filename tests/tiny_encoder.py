@@ -8,7 +8,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 from spacy_pathcoref.bundles import Bundle
-from spacy_pathcoref.components.sources import load_model
+from spacy_pathcoref.components.sources import OUR_FACTORIES, load_model
 from spacy_pathcoref.corpora.reading import read_labelled
 from spacy_pathcoref.models.encoder import shapes
 from spacy_pathcoref.models.encoder.options import EncoderOptions
@@ -17,7 +17,7 @@ from spacy_pathcoref.models.encoder.runtime import Encoder
 from spacy_pathcoref.settings import load_settings
 from spacy_pathcoref.tables.lookup import load_bundle
 from spacy_pathcoref.training import accurate
-from spacy_pathcoref.training.examples import OUR_FACTORIES, parse
+from spacy_pathcoref.training.examples import parse
 
 LABELS = Path(__file__).parents[1] / "assets/written/pronouns-everyday.txt"
 WIDTH, N_HEADS, N_LAYERS, RANK, HEAD_WIDTH, N_WORDS = 32, 2, 2, 4, 8, 900

@@ -1,4 +1,10 @@
-"""A bootstrap's work folder, and the tasks that fill it. Workers get it by value."""
+"""A bootstrap's work folder, and the tasks that fill it. Workers get it by value.
+
+manifest.json: the parser, settings and base that the folder is bound to
+splits/, texts/, parses/: the corpus in shards, and a DocBin for each
+pairs/, counts/: each shard's pairs, and the counts that need no other shard
+merged/: the later stages' counts, and the merged tables
+"""
 
 import shutil
 from dataclasses import dataclass

@@ -24,7 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _texts(path: Path) -> list[str]:
     from spacy.vocab import Vocab
 
-    from ..files.texts import list_files, read_texts
+    from ..files.paths import list_files
+    from ..files.texts import read_texts
 
     records = (r for file in list_files([path]) for r in read_texts(file, vocab=Vocab()))
     texts = [record.text for record in records if record.text.strip()]

@@ -32,7 +32,8 @@ def run(arguments: Namespace) -> None:
     from ..errors import PathcorefError
     from ..files.cast import format_cast, read_cast
     from ..files.decoding import Charset
-    from ..files.texts import STDIN, format_of, read_texts
+    from ..files.paths import STDIN
+    from ..files.texts import format_of, read_texts
     from ..records.characters import list_characters
     from .resolve_inputs import Input
     from .resolve_output import check_output, open_output

@@ -54,12 +54,13 @@ def _experiment(arguments: Namespace) -> None:
 def _score(arguments: Namespace) -> None:
     from ..bundles import replacing
     from ..components.long_texts import resolve_sources
+    from ..components.sources import OUR_FACTORIES
     from ..corpora.reading import read_labelled
     from ..evaluation.one_scores import one_outcomes, summarise_ones
     from ..evaluation.pronoun_scores import pronoun_scores
     from ..files.paths import refuse_overwriting
     from ..syntax.pipelines import load_pipeline
-    from ..training.examples import OUR_FACTORIES, by_layout
+    from ..training.examples import by_layout
 
     output = arguments.output
     if output:

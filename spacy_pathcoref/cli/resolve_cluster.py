@@ -16,8 +16,8 @@ from tqdm import tqdm
 from ..bootstrap.parsing import digest
 from ..bootstrap.runner import open_runner
 from ..errors import PathcorefError
-from ..files.paths import ending
-from ..files.texts import STDIN, format_of
+from ..files.paths import STDIN, ending
+from ..files.texts import format_of
 from .resolve_folder import OutputFolder
 from .resolve_formats import ENDINGS, FRAGMENT_FORMATS, join_fragments, output_format_of
 from .resolve_inputs import Input, Reader

@@ -1,4 +1,8 @@
-"""The resumable output folder of `pathcoref resolve --scheduler`. All in it is plain data."""
+"""The resumable output folder of `pathcoref resolve --scheduler`. All in it is plain data.
+
+work/resolve.json: the version, and the settings that the folder is bound to
+work/records/, work/fragments/: each shard's input and its output, as gzipped JSON Lines
+"""
 
 import gzip
 import hashlib

@@ -16,9 +16,9 @@ from ..files.cells import move_row
 from ..files.decoding import BLOCK_BYTES, Charset
 from ..files.foreign import refuse_foreign
 from ..files.messages import MESSAGES
-from ..files.paths import open_bytes
+from ..files.paths import STDIN, list_files, open_bytes
 from ..files.rows import Record, Table, TableRow
-from ..files.texts import STDIN, format_of, list_files, read_texts
+from ..files.texts import format_of, read_texts
 from ..layout.formats import format_of_file
 from ..layout.subtitles import check_subtitles
 

@@ -10,14 +10,12 @@ from spacy.language import Language
 from spacy.util import is_package
 
 from ..components.base import Component
-from ..components.sources import SHIPPED_MODELS, load_model
+from ..components.sources import OUR_FACTORIES, SHIPPED_MODELS, load_model
 from ..errors import PathcorefError
 from ..files.cast import read_cast
 from ..syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
 from ..tables.lookup import load_bundle
 from .encoder_options import encoder_config
-
-FACTORIES = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
 
 _MOST_NEW_STRINGS = 100_000
 
@@ -87,7 +85,7 @@ def build_pipeline(options: PipelineOptions) -> Language:
     architectures = {} if model is None else _architectures(model)
     nlp = load_pipeline(options.name or DEFAULT_PIPELINE)
     if not _ours(nlp):
-        for factory in FACTORIES:
+        for factory in OUR_FACTORIES:
             if factory not in nlp.disabled:
                 nlp.add_pipe(factory)
     served = [
@@ -100,7 +98,8 @@ def build_pipeline(options: PipelineOptions) -> Language:
             f"{model}: holds no model for {' or '.join(_ours(nlp))}. "
             "Give --model a folder that `pathcoref train` wrote."
         )
-    if options.cast is not None and FACTORIES[0] not in (c.FACTORY for c in _ours(nlp).values()):
+    has_resolver = any(each.FACTORY == "pronoun_resolver" for each in _ours(nlp).values())
+    if options.cast is not None and not has_resolver:
         raise PathcorefError(f"{options.name} has no pronoun_resolver to take the cast. Add one.")
     for name, component in _ours(nlp).items():
         if options.threshold is not None:
@@ -120,8 +119,8 @@ def _ours(nlp: Language) -> dict[str, Component]:
 
 def _architectures(model: str) -> dict[str, Any]:
     """By factory. A folder may hold models for only some of the components."""
-    held = [f for f in FACTORIES if model not in SHIPPED_MODELS and Path(model, f).is_dir()]
-    return {f: load_model(model, f).meta.get("architecture") for f in held or FACTORIES}
+    held = [f for f in OUR_FACTORIES if model not in SHIPPED_MODELS and Path(model, f).is_dir()]
+    return {f: load_model(model, f).meta.get("architecture") for f in held or OUR_FACTORIES}
 
 
 def _rebuild(

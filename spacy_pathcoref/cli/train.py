@@ -37,10 +37,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ..bootstrap.parsing import fast_pipeline
-    from ..components.sources import load_model
+    from ..components.sources import OUR_FACTORIES, load_model
     from ..corpora.reading import read_labelled
     from ..tables.lookup import load_bundle
-    from ..training.examples import OUR_FACTORIES, parse
+    from ..training.examples import parse
     from ..training.trainers import teaches
 
     refuse_file(arguments.output)
@@ -64,6 +64,8 @@ def run(arguments: Namespace) -> None:
             import torch  # noqa: F401
     job = _Job(models, parse(texts, fast_pipeline(arguments.pipeline)), tables, settings)
     models = (_fine_tune if fine_tunes else _train_each)(job, taught, arguments)
+    if arguments.base:
+        print("The model remembers these labels, so score it on other texts.", file=sys.stderr)
     finish_model(models, arguments.output, arguments.tables)
 
 

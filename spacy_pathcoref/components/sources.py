@@ -13,6 +13,7 @@ from ..bundles import Bundle, reading, replacing
 from ..errors import PathcorefError
 from ..tables.lookup import load_bundle
 
+OUR_FACTORIES = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
 SHIPPED_MODELS = ("default", "accurate", "paper")
 _DEFAULTS = {"model": "default", "tables": None}
 Sources = Mapping[str, str | None]  # by the kind of bundle

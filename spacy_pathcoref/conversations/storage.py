@@ -1,4 +1,9 @@
-"""A conversation's memory as JSON. docs/formats.md describes it."""
+"""A conversation's memory as JSON: `format`, `version`, the number of `turns`, and these.
+
+sentences: each with its turn, speaker, turn_length, list item and text; its tokens' offsets in that
+    text and their origins in the turn; and the parse, a list for each of spaCy's attributes
+answers: [anaphor, referent, confidence, whether it is the very same thing], each phrase a `Key`
+"""
 
 import json
 from typing import Any

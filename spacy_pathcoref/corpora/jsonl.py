@@ -138,7 +138,7 @@ def _validate(keys: type[_Keys], row: dict[str, Any], place: str) -> _Keys:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         raise PathcorefError(
-            f"{place}: {where}: {first['msg'].rstrip('.')}. Write it as docs/labels.md shows."
+            f"{place}: {where}: {first['msg'].rstrip('.')}. Write it as docs/corpora.md shows."
         ) from error
 
 

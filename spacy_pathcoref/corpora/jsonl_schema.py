@@ -1,4 +1,4 @@
-"""The keys of a labelled JSON line. docs/labels.md describes them."""
+"""The keys of a labelled JSON line. docs/corpora.md describes them."""
 
 from typing import Annotated
 

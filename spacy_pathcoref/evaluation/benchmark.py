@@ -16,11 +16,11 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..components.sources import OUR_FACTORIES
 from ..encoding.stage import forget_encodings
 from ..extensions.coref import Coref
 from ..syntax.pipelines import load_pipeline
 from ..syntax.plain_text import pieces
-from ..training.examples import OUR_FACTORIES
 from .figures import Figures, table
 
 _REPEATS = 3

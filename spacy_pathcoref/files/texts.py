@@ -11,10 +11,8 @@ from .decoding import OnCharset, check_text, read_blocks
 from .delimited import read_rows
 from .docs import read_docs
 from .json_rows import read_json_rows
-from .paths import STDIN, Source, ending, list_files, source_name
+from .paths import Source, ending, source_name
 from .rows import OnBadRow, Record, stop
-
-__all__ = ["FORMATS", "STDIN", "Record", "format_of", "list_files", "read_texts"]
 
 FORMATS = ("text", "jsonl", "csv", "tsv", "docbin")
 

@@ -1,4 +1,14 @@
-"""A Layout as plain data on a Doc's tokens. docs/formats.md describes it."""
+"""A Layout as plain data on a Doc's tokens.
+
+Each row starts with its distance in characters from the token that holds it, and goes on:
+
+marks: the source's text, its kind, and what the parser read in its place
+blocks: length, kind, syntax
+turns: length, speaker, hearers; a name is its start and end from the turn's start, or empty
+parts: length, transfer encoding, charset
+
+The first token also has the `format`.
+"""
 
 from bisect import bisect_right
 from collections import defaultdict

@@ -138,7 +138,7 @@ class Sheet {
     }
   }
 
-  // A line of labels, as docs/labels.md describes it, or null if nothing was reviewed.
+  // A line of labels, as docs/corpora.md describes it, or null if nothing was reviewed.
   labels() {
     if (!this.answers.size && !this.moved.size) return null;
     const nouns = new Map([...this.moved.keys()].map((key) => [key, key.split(",").map(Number)]));

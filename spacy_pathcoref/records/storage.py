@@ -1,7 +1,17 @@
-"""Results as plain data in `Token._.coref_data`. docs/formats.md describes it.
+"""Results as plain data in `Token._.coref_data`.
+
+An entry has its version `v`, and any of these parts. Version 1 lacks those marked with a star.
+
+pronoun: text, kind, confidence, antecedent, referent, members, candidates
+one: text, use, confidence, uses (the classifier's), antecedent, head, candidates
+mentions: for each that starts here: text, first (of its entity), rank (the highest is `main`),
+    gender, label, confidence*, name*, alias* (a name's own), alone* (it is in no chain)
+quote*: text (the opening mark), end (the last token), confidence, speaker, addressee
+layout*: see `layout.stored`
 
 A pointer is [characters from the token that holds it, text]. Relative offsets survive
-`Doc.from_docs` and slicing, and the text shows whether a pointer still leads where it did.
+`Doc.from_docs` and slicing, and the text shows whether a pointer still leads where it did. Only a
+slice joined to other text with the very same words at that distance could mislead it.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence

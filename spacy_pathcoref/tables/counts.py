@@ -1,4 +1,10 @@
-"""Sorted 64-bit keys beside rows of counts."""
+"""Sorted 64-bit keys beside rows of counts.
+
+pronoun_paths, noun_paths: a path at one level; same, different, and chance agreement in hundredths
+first_gender, gender: a noun, a whole name, or a name's first or last word; masc, fem, neut, plur
+triples, slots, nodes: a parent, relation and word, and its two marginals; one count
+linked_*: the same, along coreferent paths
+"""
 
 from dataclasses import dataclass
 

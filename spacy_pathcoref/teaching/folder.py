@@ -1,4 +1,9 @@
-"""Teaching's work folder: the parsed shards, and the teacher's lessons for each."""
+"""Teaching's work folder: the parsed shards, and the teacher's lessons for each.
+
+manifest.json: the parser, teacher and tables that the folder is bound to
+splits/, texts/, parses/: as in a bootstrap's folder
+lessons/: for each shard, the teacher's probabilities as arrays, and their counts in index.json
+"""
 
 import json
 from collections.abc import Iterator

@@ -15,12 +15,12 @@ from tqdm import tqdm
 from ..bootstrap.parsing import digest
 from ..bundles import Bundle, replacing
 from ..components.long_texts import Source, parse_sources
+from ..components.sources import OUR_FACTORIES
 from ..corpora.labels import LabelledText
 from ..errors import PathcorefError
 from ..files.docs import read_docs
 from ..syntax.plain_text import pieces
 
-OUR_FACTORIES = ("pronoun_resolver", "one_classifier", "one_anaphor_resolver")
 _BATCH_TOKENS = 40_000
 
 
@@ -94,7 +94,7 @@ class TooLittleData(PathcorefError):
             f"Too little data: {n_labels} usable labels of {what}, and training needs {fewest}. "
             f"{advice}"
         )
-        self.shortage = f"{n_labels} labels of {what} are too few to learn from; it takes {fewest}"
+        self.shortage = f"too few labels of {what} to change its weights: {n_labels} of {fewest}"
 
 
 def require_enough(n_labels: int, fewest: int, what: str, base: Bundle | None) -> None:

@@ -42,16 +42,15 @@ def remember(
             mentions, answers = _one_answers(OneGold.align(batch, []))
         remembered = remembered.updated(Remembered.given(mentions, answers))
         n_answers += len(answers)
-    report = f"  It remembers {n_answers - len(unusable)} answers"
+    report = f"  Answers remembered: {n_answers - len(unusable)}."
     part = remembered.bundled()
     if rulings:
-        report += f", and {len(rulings)} merges or splits"
+        report += f" Merges and splits: {len(rulings)}."
         part.meta["rulings"] = [*Rulings.of(base).all, *rulings]
-    report += ", so score it on other texts than these."
     if unusable:
         report += (
-            f"\n  {len(unusable)} pronouns are left unresolved, because the parser finds none of "
-            f"their phrases, such as at {unusable[0]}."
+            f"\n  Left unresolved, because the parser does not find the phrase: {len(unusable)}, "
+            f"such as at {unusable[0]}."
         )
     return part, report
 

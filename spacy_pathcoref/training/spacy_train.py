@@ -8,12 +8,13 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..bundles import Bundle
+from ..components.sources import OUR_FACTORIES
 from ..corpora.docbin import labelled_doc, labels_of
 from ..corpora.labels import LabelledText
 from ..corpora.reading import read_labelled
 from ..errors import PathcorefError
 from ..settings import load_settings
-from .examples import OUR_FACTORIES, Parsed
+from .examples import Parsed
 from .trainers import teaches, train_component
 
 

@@ -15,7 +15,8 @@ from spacy_pathcoref.errors import PathcorefError
 from spacy_pathcoref.files import decoding, delimited, json_rows
 from spacy_pathcoref.files.cells import write_row
 from spacy_pathcoref.files.decoding import BLOCK_BYTES, read_lines
-from spacy_pathcoref.files.texts import list_files, read_texts
+from spacy_pathcoref.files.paths import list_files
+from spacy_pathcoref.files.texts import read_texts
 
 
 def texts(source, **options):
