@@ -146,7 +146,7 @@ def test_new_symbols_change_no_score_until_they_are_learnt(docs):
     discourse = Discourse(Tokens(docs), TableLookup(load_bundle()))
     choices = LinkFeatures(discourse, model.vectors)(discourse.pronouns).choices
     network = model.link_network
-    wider = passes._with_symbols(network, np.array([1, 2**63], np.uint64))
+    wider = passes.with_symbols(network, np.array([1, 2**63], np.uint64))
     assert len(wider.weights["symbols"]) == len(network.weights["symbols"]) + 2
     assert np.array_equal(wider.scores(choices)[0], network.scores(choices)[0])
 

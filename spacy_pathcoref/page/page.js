@@ -70,7 +70,8 @@ class Page {
   }
 
   point(target) {
-    const hasRoom = byId("card").offsetTop <= this.main.offsetTop; // beside the text, not below it
+    // A card below the text would open under the pointer.
+    const hasRoom = getComputedStyle(document.body).gridTemplateColumns.includes(" ");
     const test = (mark) => (this.picking ? this.phraseFor(mark) : hasRoom && !this.pinned && (mark.anaphor || mark.quote));
     const mark = this.markAt(target, test);
     if (mark === this.pointed) return;

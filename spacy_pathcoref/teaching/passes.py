@@ -14,7 +14,7 @@ from ..errors import PathcorefError
 from ..models.network import Network
 from ..training.dataset import Dataset, Labelled
 from ..training.examples import Parsed
-from ..training.network import fit_network, with_symbols
+from ..training.network import common_symbols, fit_network, with_symbols
 from .folder import Shard
 from .students import Student
 
@@ -146,5 +146,5 @@ def _learn(
     # Labels keep all of their dropout, so a pool gets the mean for its mixture.
     share = float(np.where(data.soft, options["dropout_share"], 1).mean())
     options = options | {key: share * options[key] for key in ("dropout", "symbol_dropout")}
-    start = with_symbols(network, data, options["min_count"])
+    start = with_symbols(network, common_symbols(data, options["min_count"]))
     return fit_network(data, options, seed, start=start, stretch=stretch)

@@ -65,15 +65,15 @@ def fit_network(
     return Network(data.layout, weights)
 
 
-def _common_symbols(data: Dataset, min_count: int) -> np.ndarray:
+def common_symbols(data: Dataset, min_count: int) -> np.ndarray:
     counted = (np.unique(data.parts[part].symbols, return_counts=True) for part in PARTS)
     return np.unique(np.concatenate([keys[counts >= min_count] for keys, counts in counted]))
 
 
-def with_symbols(network: Network, data: Dataset, min_count: int) -> Network:
+def with_symbols(network: Network, symbols: np.ndarray) -> Network:
     """With room for a field's own words. Each starts as the zeros that an unknown one gets."""
     known, old = network.weights["symbols"], network.weights["embeddings"]
-    joined = np.union1d(known, _common_symbols(data, min_count))
+    joined = np.union1d(known, symbols)
     embeddings = np.zeros((len(joined) + 1, old.shape[1]), np.float32)
     embeddings[joined.searchsorted(known)] = old[:-1]
     return Network(network.layout, network.weights | {"symbols": joined, "embeddings": embeddings})
@@ -88,7 +88,7 @@ def initial_weights(
         )
 
     # In a small corpus even the common symbols are rare.
-    known = _common_symbols(data, min(settings["min_count"], 2 + len(data) // 200))
+    known = common_symbols(data, min(settings["min_count"], 2 + len(data) // 200))
     width, embedding = settings["width"], settings["embedding_width"]
     n_options = data.option_labels.shape[1]
     option_width = width if n_options else 0
