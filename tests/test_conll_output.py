@@ -70,7 +70,7 @@ def test_our_readers_read_the_chains(written, chains, format, ending):
         for m in text.mentions:
             found.setdefault((number, m.chain), []).append(text.text[m.start : m.end])
     assert shared(found.values()) == chains
-    assert not any("it = 1" in text.text for text in texts)
+    assert not any("it = 1" in text.text or "*" in text.text or "`" in text.text for text in texts)
     if format == "conllu":
         assert texts[0].text == TEXTS[0]
         assert (texts[0].pronouns[-1].kind, texts[1].pronouns[0].kind) == ("pleonastic", "split")

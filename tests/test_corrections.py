@@ -77,6 +77,7 @@ def test_any_output_reads_back_as_its_own_links(nlp, tmp_path_factory, sentences
         ("She", {"chain": 2}, "Tom"),
         ("She", {"referent": span("a new one"), "antecedent": None, "chain": None}, "a new one"),
         ("It", {"referent": span("the old radio")}, "the old radio"),
+        ("She", {"referent": span("radio")}, "the old radio"),
         ("it", {"referent": None}, "unlinked"),
         ("it", {"kind": "pleonastic"}, "pleonastic"),
         ("it", {"kind": "nounless"}, "nounless"),
@@ -161,6 +162,53 @@ def test_a_split_holds_where_both_names_are(pathcoref, nlp, parser, tmp_path):
 
     assert n_entities("Later, Nora Quill sang. Quill did not.") == 2
     assert n_entities("Later, Simon Quill sang. Quill did not.") == 1
+
+
+def adapted_on(results, pathcoref, parser, folder):
+    (file := folder / "links.jsonl").write_text("".join(json.dumps(r) + "\n" for r in results))
+    pathcoref("train", file, "--base", "default", "-o", folder / "model")
+    adapted = ours(parser, model=str(folder / "model"))
+    return lambda text: adapted(parser(text))._.coref
+
+
+def merged(result, *names):
+    first, second = (next(e for e in result["entities"] if e["name"] == name) for name in names)
+    first["mentions"] += second["mentions"]
+    result["entities"].remove(second)
+    return result
+
+
+def test_merges_add_up_and_touch_no_other_names(pathcoref, nlp, parser, tmp_path):
+    first = "Martin Hale came aboard. Hale waved. Skipper said that he was tired."
+    second = "Bluebeard counted the gold. Martin Hale smiled."
+    results = [
+        merged(result_of(nlp, text), "Martin Hale", name)
+        for text, name in ((first, "Skipper"), (second, "Bluebeard"))
+    ]
+    resolve = adapted_on(results, pathcoref, parser, tmp_path)
+    (entity,) = resolve(f"{first} Bluebeard slept.").entities
+    assert set(entity.aliases) == {"Martin Hale", "Hale", "Skipper", "Bluebeard"}
+    other = resolve("Paul Hale runs a bakery. Hale sells cakes to Skipper.").entities
+    assert [entity.aliases for entity in other] == [["Paul Hale", "Hale"], ["Skipper"]]
+
+
+def test_a_speaker_who_is_split_off_stays_apart(pathcoref, nlp, parser, tmp_path):
+    text = 'Anna Berg sat down.\n\n"I am hungry," said Anna.\n\n"Then give me cake," said the girl.'
+    result = result_of(nlp, text)
+    anna = result["entities"][0]
+    anna["mentions"] = [m for m in anna["mentions"] if m["text"] != "the girl"]
+    result["entities"] = [anna, {"id": 9, "mentions": [span("the girl", text)]}]
+    coref = adapted_on([result], pathcoref, parser, tmp_path)(text)
+    assert "the girl" not in [mention.text for mention in coref.entities[0].mentions]
+
+
+def test_an_answer_stays_out_of_a_later_record_with_its_sentence(pathcoref, nlp, parser, tmp_path):
+    same = "Later, as was the custom of the house, she paid the bill and went quietly home to bed."
+    text = f"Ann greeted Sue. {same} Eve greeted Joy. {same}"
+    result = result_of(nlp, text)
+    result["pronouns"] = [result["pronouns"][0] | {"referent": span("Sue", text)}]
+    first, second = adapted_on([result], pathcoref, parser, tmp_path)(text).pronouns
+    assert first.referent.text == "Sue" and second.referent.text in ("Eve", "Joy")
 
 
 def test_stored_labels_and_what_a_model_remembers_of_them(pathcoref, parser):

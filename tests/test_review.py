@@ -166,7 +166,7 @@ def test_only_what_was_reviewed_is_a_label_and_it_survives_a_reload(browser, sho
     browser.click(".text .anaphor", "She")
     browser.press("c", "Tab", "x", "Tab", "c", "w")  # She, it, and her, which is withdrawn
     browser.click(".text .anaphor", "He", 1)
-    browser.press("o", *["ArrowLeft"] * 3, "Enter")
+    browser.press("o", "x", *["ArrowLeft"] * 3, "Enter")
     expected = {"She": "Edith", "it": "unlinked", "He": "the old radio"}
     browser.open(path)
     assert downloaded(browser, tmp_path) == [(expected, [["Edith"], ["the old radio"]])]

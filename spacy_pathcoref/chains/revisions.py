@@ -60,6 +60,7 @@ def _name_descriptions(voices: Voices, described: dict[int, list[int]]) -> None:
         best = chosen[sure.argmax()]
         share = (sure * (chosen == best)).mean()
         is_open = best >= 0 and entities.history.named[best] and entities.listed[entity] < 0
+        is_open &= not entities.placed[entity]
         if is_open and share >= max(_LIKELY, voices.threshold):
             renamed[entity], factor[entity] = best, share
         else:

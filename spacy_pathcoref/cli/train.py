@@ -93,10 +93,7 @@ def _fine_tune(job: _Job, taught: list[str], arguments: Namespace) -> dict[str, 
         models = {name: model | encoder for name, model in models.items()}
     except TooLittleData as error:
         print(f"The encoder: {error.shortage}", file=sys.stderr)
-    running = None
-    if any(example.labels.reviewed for example in job.examples):  # to find the entities as it will
-        options = EncoderOptions(encoder_folder=arguments.encoder_folder)
-        running = Encoder(models["pronoun_resolver"], options)
+    running = Encoder(models["pronoun_resolver"], EncoderOptions(arguments.encoder_folder))
     for name in taught:
         examples = [example for example in job.examples if teaches(example.labels, name)]
         answers, remembered = remember(name, models[name], examples, job.tables, running)

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
+from itertools import pairwise
 
 from spacy.tokens import Doc, Span, Token
 
+from ..layout.wording import PlainWords
 from ..records.views import Records
 from .token_rows import Bracket, brackets_by_word, find_brackets, word_sentences
 
@@ -38,12 +40,13 @@ def to_conllu(doc: Doc, name: str, place: str) -> str:
     for pronoun, (whole, members) in splits.items():
         misc[pronoun]["SplitAnte"] = ",".join(f"{entity_id(m)}<{entity_id(whole)}" for m in members)
     dummies = {pronoun.token.i for pronoun in records.pronouns if pronoun.kind == "pleonastic"}
-    gaps = _gaps(doc, sentences)
+    plain = PlainWords(doc)
+    gaps = _gaps(plain, sentences)
     lines = [f"# newdoc id = {name}", "# global.Entity = eid-etype-head-other", "# newpar"]
     for number, words in enumerate(sentences, 1):
-        text = "".join(_form(word) + " " * bool(gaps[word.i]) for word in words).rstrip()
+        text = "".join(_form(word, plain) + " " * bool(gaps[word.i]) for word in words).rstrip()
         lines += [f"# sent_id = d{tag}-{number}", f"# text = {text}"]
-        lines += [*_conllu_rows(words, misc, gaps, dummies), ""]
+        lines += [*_conllu_rows(words, plain, misc, gaps, dummies), ""]
         if number < len(sentences) and _BLANK_LINE.search(gaps[words[-1].i]):
             lines.append("# newpar")
     return "\n".join(lines) + "\n"
@@ -54,10 +57,17 @@ def to_conll2012(doc: Doc, name: str) -> str:
     sentences, name = word_sentences(doc), _one_field(name).lstrip("#")
     chains = {chain.id: chain.mentions for chain in Records(doc).chains if len(chain.mentions) > 1}
     marks = brackets_by_word(find_brackets(chains, sentences), _number, _number)
+    plain = PlainWords(doc)
     lines = [f"#begin document ({name}); part 000"]
     for words in sentences:
         for number, word in enumerate(words):
-            columns = [name or "-", "0", str(number), _one_field(word.text), word.tag_ or "-"]
+            columns = [
+                name or "-",
+                "0",
+                str(number),
+                _one_field(_form(word, plain)),
+                word.tag_ or "-",
+            ]
             chain = "|".join(marks.get(word.i, "-"))
             lines.append("\t".join([*columns, "*", "-", "-", "-", "-", "*", chain]))
         lines.append("")
@@ -82,20 +92,16 @@ def _add_split_plurals(
     return splits
 
 
-def _gaps(doc: Doc, sentences: list[list[Token]]) -> dict[int, str]:
-    """By word: what lies between it and the next, if that has white space or ends the sentence."""
-    text, gaps = doc.text, {}
+def _gaps(plain: PlainWords, sentences: list[list[Token]]) -> dict[int, str]:
+    """By word: the white space after it."""
     words = [word for sentence in sentences for word in sentence]
-    ends = {sentence[-1].i for sentence in sentences}
-    for word, following in zip(words, [*(word.idx for word in words[1:]), len(text)], strict=True):
-        gap = text[word.idx + len(word) : following]
-        parts = re.search(r"\s", gap) or (word.i in ends and (gap or following == len(text)))
-        gaps[word.i] = (gap or " ") if parts else ""
-    return gaps
+    gaps = {word.i: plain(word.idx + len(word), after.idx) for word, after in pairwise(words)}
+    return gaps | {words[-1].i: " "}
 
 
 def _conllu_rows(
     words: list[Token],
+    plain: PlainWords,
     misc: Mapping[int, dict[str, str]],
     gaps: Mapping[int, str],
     dummies: set[int],
@@ -107,10 +113,16 @@ def _conllu_rows(
         relation = "expl" if word.i in dummies else word.dep_ if head else "dep"
         tree = ("0", "root") if number == root else (str(head or root), relation)
         notes = misc.get(word.i, {}) | ({} if gaps[word.i] else {"SpaceAfter": "No"})
-        # The parser reads inline code and addresses under invented names, which are no lemmas.
-        is_plain = re.fullmatch(r"[\w'’-]+", word.text)
-        lemma = " ".join(word.lemma_.split()) if is_plain else _form(word)
-        columns = [str(number), _form(word), lemma, word.pos_, word.tag_, str(word.morph), *tree]
+        lemma = " ".join(plain.with_code(word.lemma_).split())
+        columns = [
+            str(number),
+            _form(word, plain),
+            lemma,
+            word.pos_,
+            word.tag_,
+            str(word.morph),
+            *tree,
+        ]
         columns += ["_", "|".join(f"{key}={value}" for key, value in sorted(notes.items()))]
         yield "\t".join(column or "_" for column in columns)
 
@@ -126,8 +138,8 @@ def _number(bracket: Bracket) -> str:
     return str(bracket.entity)
 
 
-def _form(word: Token) -> str:
-    return " ".join(word.text.split())
+def _form(word: Token, plain: PlainWords) -> str:
+    return " ".join(plain(word.idx, word.idx + len(word)).split()) or "_"
 
 
 def _one_field(text: str) -> str:

@@ -84,6 +84,7 @@ def to_row(labelled: LabelledText) -> dict[str, Any]:
         row["pathcoref"] = header
     row["mentions"] = [
         {"s": m.start, "e": m.end, "c": m.chain, "noun": m.noun, "core": m.heads}
+        | ({"placed": True} if m.placed else {})
         for m in labelled.mentions
     ]
     row["pronouns"] = [
@@ -157,7 +158,7 @@ def _add_full_form(labelled: LabelledText, line: Line) -> None:
 def _mention(mention: MentionKeys, text: str) -> MentionLabel:
     noun = not is_pronoun(text[mention.s : mention.e]) if mention.noun is None else mention.noun
     heads = tuple(dict.fromkeys(mention.core))
-    return MentionLabel(mention.s, mention.e, str(mention.c), noun, heads)
+    return MentionLabel(mention.s, mention.e, str(mention.c), noun, heads, mention.placed)
 
 
 def _pronoun(pronoun: PronounKeys, firsts: dict[str, int]) -> PronounLabel:

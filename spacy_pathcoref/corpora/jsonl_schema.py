@@ -32,6 +32,7 @@ class MentionKeys(BaseModel):
     c: str | int
     noun: bool | None = None
     core: list[Offsets] = []
+    placed: bool = False
 
 
 class PronounKeys(BaseModel):

@@ -17,6 +17,7 @@ class MentionLabel:
     chain: str
     noun: bool = True  # False for a pronoun or a clause
     heads: tuple[Offsets, ...] = ()  # accepted head words; if empty, the parse decides
+    placed: bool = False  # a reviewer put it in this chain, and did not only pick it
 
 
 @dataclass(frozen=True)

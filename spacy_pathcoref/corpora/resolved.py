@@ -1,5 +1,6 @@
 """A line of `pathcoref resolve --format json` as labels, perhaps after a script corrected it."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
@@ -10,6 +11,7 @@ from .checks import OFFSETS_FIX, refuse
 from .jsonl_schema import LayoutName
 from .labels import LabelledText, MentionLabel, Offsets, OneLabel, PronounKind, PronounLabel
 
+_ANOTHER_HEAD = re.compile(r"\b(?:of|and|or)\b")
 _WITHOUT_NOUN: dict[str, PronounKind] = {"pleonastic": "pleonastic", "nounless": "nounless"}
 
 
@@ -73,32 +75,37 @@ def add_results(labelled: LabelledText, line: ResolvedLine) -> None:
     labelled.ones = list(map(_one_label, line.ones))
 
 
+def _listing(entities: list[_Entity]) -> dict[Offsets, str]:
+    return {mention.offsets: str(entity.id) for entity in entities for mention in entity.mentions}
+
+
 class _Entities:
-    """Which entity each phrase is listed in. A phrase that is in none becomes its own."""
+    """Which entity each phrase is in. A script edits `entities`, so `chains` has what they were."""
 
     def __init__(self, line: ResolvedLine) -> None:
         self._text = line.text
-        self._of_phrase = {
-            mention.offsets: str(entity.id)
-            for entity in line.entities or line.chains
-            for mention in entity.mentions
-        }
+        self.before = _listing(line.chains or line.entities)
+        self.now = _listing(line.entities or line.chains)
+        self._listed = set(self.now)
         self.with_noun = {mention.chain for mention in self.nouns()}
 
-    def listing(self, span: _Span) -> str | None:
-        return self._of_phrase.get(span.offsets)
+    def of(self, span: _Span) -> str | None:
+        """A noun phrase that is in no entity becomes its own."""
+        if span.offsets not in self.now and not is_pronoun(self._text[slice(*span.offsets)]):
+            longer_or_shorter = (self.now[each] for each in self._listed if self._fits(each, span))
+            self.now[span.offsets] = min(longer_or_shorter, default=f"at-{span.offsets}")
+            self.with_noun.add(self.now[span.offsets])
+        return self.now.get(span.offsets)
 
-    def of(self, span: _Span | None) -> str | None:
-        if span is None or is_pronoun(self._text[slice(*span.offsets)]):
-            return None if span is None else self.listing(span)
-        entity = self._of_phrase.setdefault(span.offsets, f"at-{span.start_char}-{span.end_char}")
-        self.with_noun.add(entity)
-        return entity
+    def _fits(self, listed: Offsets, span: _Span) -> bool:
+        """Whether the two differ only in the words before one head."""
+        difference = self._text[slice(*sorted((listed[0], span.start_char)))]
+        return listed[1] == span.end_char and not _ANOTHER_HEAD.search(difference)
 
     def nouns(self) -> list[MentionLabel]:
         return [
-            MentionLabel(start, end, entity)
-            for (start, end), entity in self._of_phrase.items()
+            MentionLabel(start, end, entity, placed=(start, end) in self._listed)
+            for (start, end), entity in self.now.items()
             if not is_pronoun(self._text[start:end])
         ]
 
@@ -106,36 +113,41 @@ class _Entities:
 def _answer(
     labelled: LabelledText, pronoun: _Pronoun, entities: _Entities
 ) -> PronounLabel | str | None:
-    """An entity, a label without one, or None for unknown.
-
-    A script may change any one of the three fields that tell the entity. The entity that lists the
-    pronoun shows what they said before.
-    """
-    before = entities.listing(pronoun)
-    gained_referent = pronoun.referent is not None and before is None
-    if pronoun.kind in _WITHOUT_NOUN and not gained_referent:
+    """An entity, a label without one, or None for unknown."""
+    before, referent = entities.before.get(pronoun.offsets), pronoun.referent
+    if pronoun.kind in _WITHOUT_NOUN and (before is not None or referent is None):
         return PronounLabel(*pronoun.offsets, _WITHOUT_NOUN[pronoun.kind])
-    if pronoun.kind == "unresolved" and before in entities.with_noun:
+    had_noun = entities.now.get(pronoun.offsets) in entities.with_noun
+    if pronoun.kind == "unresolved" and had_noun:
         return None  # the answer was taken back
-    said = {
-        "referent": entities.of(pronoun.referent),
-        "antecedent": entities.of(pronoun.antecedent),
-        "chain": None if pronoun.chain is None else str(pronoun.chain),
-    }
-    changed = {field: entity for field, entity in said.items() if entity not in (before, None)}
+    changed = _changes(pronoun, entities)
     if len(set(changed.values())) > 1:
         cause = f"has a new {' and a new '.join(changed)}, which are different entities"
         refuse(labelled, pronoun.offsets, cause, "Change only its referent.")
-    if (entity := next(iter(changed.values()), None)) is not None:
+    for field, entity in changed.items():
         if entity not in entities.with_noun:
-            cause = f"has a new {next(iter(changed))} that leads to no noun phrase"
-            refuse(labelled, pronoun.offsets, cause, "Give it a referent.")
+            cause = f"has a new {field} that leads to no noun phrase"
+            refuse(labelled, pronoun.offsets, cause, "Change only its referent.")
         return entity
-    if pronoun.referent is None and len(pronoun.members) > 1 and before not in entities.with_noun:
-        return PronounLabel(*pronoun.offsets, "split")
-    if before not in entities.with_noun:
-        return None
-    return before if pronoun.referent else PronounLabel(*pronoun.offsets, "unlinked")
+    if referent is not None:
+        return entities.of(referent)
+    if had_noun:
+        return PronounLabel(*pronoun.offsets, "unlinked")
+    return PronounLabel(*pronoun.offsets, "split") if len(pronoun.members) > 1 else None
+
+
+def _changes(pronoun: _Pronoun, entities: _Entities) -> dict[str, str | None]:
+    """By field: the entity that it now tells. A script may change any one, and leave the others."""
+    before, changed = entities.before.get(pronoun.offsets), {}
+    for field, span in ("referent", pronoun.referent), ("antecedent", pronoun.antecedent):
+        if span and (before is None or entities.before.get(span.offsets) != before):
+            changed[field] = entities.of(span)
+    if pronoun.chain is not None and str(pronoun.chain) != before:
+        changed["chain"] = str(pronoun.chain)
+    of_referent = entities.of(pronoun.referent) if pronoun.referent else None
+    if (listed := entities.now.get(pronoun.offsets)) not in (before, of_referent, None):
+        changed.setdefault("referent", listed)
+    return changed
 
 
 def _one_label(one: _One) -> OneLabel:

@@ -3,8 +3,8 @@
 No network could learn from one case that two names without a common word are one person.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,25 @@ from ..syntax.contexts import phrase_keys
 from ..syntax.hashing import hash_words
 from ..syntax.mentions import NAME, PRONOUN, Mentions
 
-# Some entities that the model got wrong together, each with the keys of its phrases.
-Ruling = Sequence[Sequence[int]]
+
+class Ruling(NamedTuple):
+    """The phrases with `these` keys are the same as that with the `other` key, or are not."""
+
+    same: bool
+    these: Sequence[int]
+    other: int
+
+
+class Ruled(NamedTuple):
+    """By mention."""
+
+    entity: np.ndarray  # its first mention
+    listed: np.ndarray  # its place in the cast, or -1
+    placed: np.ndarray  # whether a ruling decided its entity
+
+
+def rulings_of(model: Bundle) -> list[Ruling]:
+    return [Ruling(**stored) for stored in model.meta.get("rulings", ())]
 
 
 def name_keys(mentions: Mentions) -> np.ndarray:
@@ -25,39 +42,40 @@ def name_keys(mentions: Mentions) -> np.ndarray:
     return keys
 
 
-class Rulings:
-    """A ruling holds in a Doc that has two of its phrases. A later one wins."""
+def apply_rulings(
+    rulings: Sequence[Ruling], mentions: Mentions, entity: np.ndarray, member: np.ndarray
+) -> Ruled:
+    """In order, in each Doc that has both sides of one. `member` is the place in the cast that each
+    mention's own words have; the cast wins."""
+    placed = np.zeros(len(mentions), bool)
+    if rulings:
+        entity, keys = entity.copy(), np.stack([name_keys(mentions), phrase_keys(mentions)])
+        keys[:, mentions.kind == PRONOUN] = 0
+        present = set(keys.ravel().tolist())
+        for ruling in (ruling for ruling in rulings if ruling.other in present):
+            these = np.isin(keys, np.array(ruling.these, np.uint64)).any(axis=0)
+            other = (keys == np.uint64(ruling.other)).any(axis=0)
+            for doc in np.intersect1d(mentions.doc[these], mentions.doc[other]):
+                own = mentions.doc == doc
+                if ruling.same:
+                    placed |= _join(entity, (these | other) & own, member)
+                else:
+                    placed |= _part(entity, these & own & (member < 0), other & own)
+        _, first, number = np.unique(entity, return_index=True, return_inverse=True)
+        entity = first[number]
+    listed = np.full(len(mentions), -1)
+    np.maximum.at(listed, entity, member)
+    return Ruled(entity, listed[entity], placed)
 
-    def __init__(self, rulings: Sequence[Ruling] = ()) -> None:
-        self.all = list(rulings)
-        self._by_key: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for number, ruling in enumerate(rulings):
-            for entity, keys in enumerate(ruling):
-                for key in keys:
-                    self._by_key[key].append((number, entity))
 
-    @staticmethod
-    def of(model: Bundle) -> "Rulings":
-        return Rulings(model.meta.get("rulings", ()))
+def _join(entity: np.ndarray, named: np.ndarray, member: np.ndarray) -> np.ndarray:
+    whole = np.isin(entity, entity[named])
+    if len(np.unique(member[whole & (member >= 0)])) > 1:
+        return np.zeros_like(named)
+    entity[whole] = entity[named][0]
+    return named
 
-    def groups(self, mentions: Mentions, free: np.ndarray) -> list[list[int]]:
-        """Of the `free` mentions: those that are one entity, and no other."""
-        if not self.all:
-            return []
-        matches, seen = [], defaultdict(set)
-        nouns = np.flatnonzero(free & (mentions.kind != PRONOUN))
-        columns = (mentions.index, mentions.doc, name_keys(mentions), phrase_keys(mentions))
-        for mention, doc, *keys in zip(*(c[nouns].tolist() for c in columns), strict=True):
-            for key in keys:
-                for number, entity in self._by_key.get(key, ()):
-                    matches.append((number, mention, doc, entity))
-                    seen[doc, number].add(key)
-        owners = {
-            mention: (doc, number, entity)
-            for number, mention, doc, entity in sorted(matches, key=lambda match: match[0])
-            if len(seen[doc, number]) >= min(2, sum(map(len, self.all[number])))
-        }
-        groups = defaultdict(list)
-        for mention, owner in sorted(owners.items()):
-            groups[owner].append(mention)
-        return list(groups.values())
+
+def _part(entity: np.ndarray, these: np.ndarray, other: np.ndarray) -> np.ndarray:
+    entity[these & np.isin(entity, entity[other])] = entity.max() + 1
+    return these

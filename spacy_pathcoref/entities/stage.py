@@ -1,6 +1,7 @@
 """The entity stage and its result."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ from .history import History
 from .linking import Linking
 from .model import EntityModel
 from .personhood import human_share
-from .rulings import Rulings
+from .rulings import Ruling, apply_rulings
 from .traits import Traits
 
 _FULL_NAME_WEIGHT = 8
@@ -28,6 +29,7 @@ class Entities:
     of_mention: np.ndarray
     confidence: np.ndarray  # that it stands for what the entity's fullest name, or first noun, does
     listed: np.ndarray  # the entity's place in the user's cast, or -1
+    placed: np.ndarray  # whether a reviewer's ruling made the entity
     gender: np.ndarray  # probabilities over `lexicon.GENDERS`, pooled over the entity
     human: np.ndarray
     forced_gender: np.ndarray  # the class that the user gives the entity, or -1
@@ -41,24 +43,24 @@ def find_entities(
     traits: Traits,
     model: EntityModel,
     cast: Cast,
-    rulings: Rulings,
+    rulings: Sequence[Ruling],
     heard: Heard | None,
     threshold: float,
 ) -> Entities:
     mentions, own = traits.mentions, traits.own
     linking, matched = Linking(len(mentions)), cast.match(mentions, traits.forms)
-    ruled = rulings.groups(mentions, (matched < 0) & ~mentions.is_role)
-    for group in [*_roles(mentions), *groups_of(mentions, matched), *ruled]:
+    for group in [*_roles(mentions), *groups_of(mentions, matched)]:
         linking.fix(group)
     model.link(traits, linking, heard, threshold)
-    entity, listed = linking.entities(), matched[linking.anchor]
+    entity, listed, placed = apply_rulings(rulings, mentions, linking.entities(), matched)
     of_members = np.array([*(member.gender for member in cast.members), -1])[listed]
     forced = np.where(of_members >= 0, of_members, _forced(entity, own.dictated))
     gender = np.where(forced[:, None] >= 0, CERTAIN[forced], _pooled(mentions, entity, own.gender))
     return Entities(
         of_mention=entity,
-        confidence=np.array(linking.confidence),
+        confidence=np.where(placed, 1.0, linking.confidence),
         listed=listed,
+        placed=np.isin(entity, entity[placed]),
         gender=gender,
         human=human_share(gender),
         forced_gender=forced,

@@ -13,6 +13,8 @@ from ..syntax.mentions import Mentions
 from ..syntax.tokens import Tokens
 
 _PREFIX = "remembered."
+# In tokens. Farther off, a sentence that recurs would take the phrase of its first occurrence.
+_MOST_SHIFT = 4
 
 
 class Answer(NamedTuple):
@@ -26,7 +28,7 @@ class Remembered(NamedTuple):
     anaphor: np.ndarray
     choice: np.ndarray
     phrase: np.ndarray  # 0 for none
-    distance: np.ndarray  # in tokens, which tells apart the phrases that have one key
+    distance: np.ndarray  # to the phrase, in tokens
 
     @staticmethod
     def of(model: Bundle) -> "Remembered":
@@ -57,7 +59,7 @@ class Remembered(NamedTuple):
         return bool(len(self.anaphor) and np.isin(word_keys(tokens, anaphors), self.anaphor).any())
 
     def recall(self, mentions: Mentions, anaphors: np.ndarray) -> dict[int, Answer]:
-        """By place among these tokens. An answer whose phrase is not in the Doc is left out."""
+        """By place among these tokens. An answer whose phrase is not in its place is left out."""
         if not self.knows_any(tokens := mentions.tokens, anaphors):
             return {}
         keys, phrases = word_keys(tokens, anaphors), phrase_keys(mentions)
@@ -72,7 +74,7 @@ class Remembered(NamedTuple):
                 alike = order[phrases.searchsorted(key) : phrases.searchsorted(key, "right")]
                 for mention in alike[mentions.doc[alike] == tokens.doc[at]].tolist():
                     gap = abs(mentions.head[mention] - at - self.distance[row])
-                    fitting.append((gap, Answer(choice, mention)))
+                    fitting += [(gap, Answer(choice, mention))] if gap <= _MOST_SHIFT else []
             if fitting:
                 found[place] = min(fitting)[1]
         return found

@@ -69,7 +69,7 @@ function modelsWords({ sheet, anaphor }) {
 }
 
 function reviewersWords(sheet, { phrase, kind, use }) {
-  if (phrase) return sheet.slice(...phrase);
+  if (phrase) return sheet.at(phrase) ? sheet.words(sheet.at(phrase)) : sheet.slice(...phrase);
   return use === "anaphoric" ? "a noun that is not in the text" : (use ?? WITHOUT_PHRASE[kind]);
 }
 
@@ -79,27 +79,24 @@ function agrees(mark, answer) {
 }
 
 function verdict({ anaphor: { kind, confidence, candidates, uses } }) {
-  if (uses) return `Its use is ${kind}: ${percent(confidence)} sure.`;
+  if (uses) return `${percent(confidence)} sure ${kind === "anaphoric" ? "of its use and its noun together" : "of its use"}.`;
   if (kind !== "unresolved") return `${KINDS[kind]}: ${percent(confidence)} sure.`;
   const best = candidates[0]?.probability ?? 0;
   return best > confidence
     ? `Left unresolved: the best guess, at ${percent(best)}, was not sure enough.`
-    : "Left unresolved: no phrase was likely enough.";
+    : `Left unresolved: ${percent(confidence)} sure that it has no phrase, or none that was found.`;
 }
 
 function corrections(mark, page) {
   const { sheet, anaphor } = mark;
   const act = (label, key, action) => action && button(label, key, () => page.act(sheet, action));
-  const none = anaphor.uses
-    ? actions.use(mark, "anaphoric")
-    : actions.kind(mark, anaphor.gender === "neut" ? "unlinked" : "nounless");
   const isIt = sheet.words(mark).toLowerCase() === "it";
   return row(
     act(sheet.answerTo(mark) ? "As the model said" : "Confirm", "c", actions.confirm(mark)),
     button("Other phrase…", "o", () => page.pickAnswer(mark)),
-    act("No phrase", "x", none),
+    act("No phrase", "x", actions.none(mark)),
     isIt && act("Dummy", "d", actions.kind(mark, "pleonastic")),
-    anaphor.gender === "plur" && act("Several, named apart", "v", actions.kind(mark, "split")),
+    anaphor.gender === "plur" && !anaphor.members.length && act("Several, named apart", "v", actions.kind(mark, "split")),
     sheet.answerTo(mark) && act("Withdraw", "w", actions.withdraw(mark)),
   );
 }
@@ -160,7 +157,7 @@ function useChoices(mark, page) {
 function mentionCard(mark, page) {
   const { sheet } = mark;
   const entity = sheet.entityOf(mark);
-  const join = mark.noun && button("Join another entity…", "o", () => page.pickEntityFor([mark]));
+  const join = mark.noun && button("Join another entity…", "j", () => page.pickEntityFor([mark]));
   if (!entity || entity.marks.length < 2) {
     return [heading(page, sheet.words(mark)), note("Nothing else was found to stand for this."), row(join)];
   }
@@ -179,7 +176,7 @@ function mentionCard(mark, page) {
   ];
   return [
     heading(page, sheet.words(mark), ...(sheet.words(mark) === entity.name ? [] : [entity.name])),
-    note(isReviewed ? make("b", {}, "Placed here by you.") : sureness),
+    note(isReviewed ? make("b", {}, "Reviewed by you.") : sureness),
     note(`${facts.filter(Boolean).join(", ")}.`, entity.aliases.length > 1 && ` Names: ${entity.aliases.join("; ")}.`),
     row(
       canConfirm && button("Confirm", "c", () => page.act(sheet, actions.groups([entity.main, mark]))),

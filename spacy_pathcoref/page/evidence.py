@@ -17,11 +17,7 @@ def reasons(evidence: Sequence[Mapping[str, Any]], number: int) -> list[str]:
         return [f"Only if that “{via}” stands for this instead."]
     lines = [f"Through “{via}”, {_distance(own)}." if via else f"{_distance(own).capitalize()}."]
     if "path" in own:
-        counts = f"seen {own['same']} times so, {own['different']} not"
-        seen = counts if own["same"] + own["different"] else "judged by similar ones"
-        lines.append(
-            f"Grammar: in this construction, {own['coreference']:.0%} are the same thing ({seen})."
-        )
+        lines.append(f"Grammar: in this construction, {own['coreference']:.0%} are the same thing.")
     # Between two pronouns, these would tell nothing of the noun that the card names.
     if via.lower() not in GROUP_OF and via.lower() not in ONES:
         if "gender" in own:
@@ -42,4 +38,4 @@ def _distance(evidence: Mapping[str, Any]) -> str:
 
 def _fit(mutual_information: float) -> str:
     word = "good" if mutual_information > 0.5 else "poor" if mutual_information < -0.5 else "usual"
-    return f"{word} ({mutual_information:+.1f})"
+    return f"{word} ({mutual_information:+z.1f})"

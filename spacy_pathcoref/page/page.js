@@ -65,7 +65,12 @@ class Page {
     const isShown = (mark) => mark.anaphor || mark.quote || mark.sheet.entityOf(mark)?.marks.length > 1;
     const mark = this.markAt(target, isShown) ?? this.markAt(target, (each) => each.noun);
     if (!mark) return;
-    if (!mark.anaphor && !mark.quote) this.chosen = isShown(mark) ? mark.sheet.entityOf(mark) : null;
+    this.pinPhrase(mark);
+  }
+
+  // A noun is followed at once, so that its entity can be merged.
+  pinPhrase(mark) {
+    if (!mark.anaphor && !mark.quote) this.chosen = mark.sheet.entityOf(mark) ?? null;
     this.pin(mark);
   }
 
@@ -202,7 +207,7 @@ class Page {
     const place = marks.indexOf(from);
     const next = step > 0 ? marks.find((m, n) => n > place && counts(m)) : marks.findLast((m, n) => n < place && counts(m));
     if (!next) return;
-    if (!this.picking) return this.pin(next);
+    if (!this.picking) return this.pinPhrase(next);
     this.picking.cursor = next;
     this.light();
     this.focus(next);
@@ -259,7 +264,7 @@ class Page {
     this.work.add(sheet, action);
     const mark = this.pinned ?? this.pointed;
     if (this.chosen && action.type === "entities") this.chosen = sheet.entityOf(mark) ?? null;
-    if (mark) this.pin(mark, "Noted.");
+    if (mark) this.pin(mark, action.phrase ? `Noted: “${sheet.words(sheet.at(action.phrase))}”.` : "Noted.");
     else this.redraw("Noted.");
   }
 
@@ -292,7 +297,7 @@ class Page {
       this.enter(this.markAt(target, () => true));
     } else {
       const keyed = [...document.querySelectorAll("button[data-key]")];
-      const found = keyed.find((each) => each.dataset.key === key && each.offsetParent);
+      const found = keyed.find((each) => each.dataset.key === key && each.offsetParent && !each.closest("[inert]"));
       found?.click();
       return Boolean(found);
     }

@@ -32,7 +32,7 @@ class Sheet {
   }
 
   words(mark) {
-    return this.slice(mark.start, mark.end);
+    return mark.words ? oneLine(mark.words) : this.slice(mark.start, mark.end);
   }
 
   at(range) {
@@ -149,8 +149,9 @@ class Sheet {
       else pronouns.push({ s, e, c: null, kind });
       if (type === "answer" && phrase) nouns.set(`${phrase}`, phrase);
     }
+    const noun = ([key, [s, e]]) => ({ s, e, c: `${this.idOfPhrase(key)}`, noun: true, placed: this.moved.has(key) });
     const mentions = [
-      ...[...nouns.values()].map(([s, e]) => ({ s, e, c: `${this.idOfPhrase([s, e])}`, noun: true })),
+      ...[...nouns].map(noun),
       ...pronouns.filter(({ c }) => c !== null).map(({ s, e, c }) => ({ s, e, c, noun: false })),
     ];
     for (const list of [mentions, pronouns, ones]) list.sort((a, b) => a.s - b.s);

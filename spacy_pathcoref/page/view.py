@@ -1,5 +1,6 @@
 """What the page shows of one Doc: marks for the template, and plain data for the script."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -8,6 +9,7 @@ from typing import Any
 from spacy.tokens import Span
 
 from ..layout.stored import format_of
+from ..layout.wording import PlainWords
 from ..records.certainty import certainty
 from ..records.explanation import one_line
 from ..records.mention_fields import stored_alias
@@ -51,9 +53,10 @@ class View:
     def __init__(self, records: Records, replacements: Sequence[Replacement], title: str) -> None:
         doc, text = records.doc, records.doc.text
         self.title, self.resolved_text = title, apply_replacements(text, 0, list(replacements))
-        self._records, self._index = records, index_of(doc)
+        self._records, self._index, self._words = records, index_of(doc), PlainWords(doc)
         self._edits = {edit.start_char: edit for edit in replacements}
         self._marks: dict[tuple[int, int], Mark] = {}
+        self._mentions = {entity.id: entity.mentions for entity in records.entities}
         self._add_noun_phrases()
         by_size = sorted(records.entities, key=lambda entity: -len(entity.mentions))
         self._entities = {each.id: self._entity(each, rank) for rank, each in enumerate(by_size)}
@@ -64,6 +67,9 @@ class View:
         for quote in records.quotes:
             self._add_quote(quote)
         marks = list(self._marks.values())
+        for mark in marks:
+            if (words := self._words(mark.start, mark.end)) != text[mark.start : mark.end]:
+                mark.data["words"] = words
         self.paragraphs = paragraphs(nest(text, [*marks, *kept_regions(doc)]))
         self.data = {
             "key": sha256(text.encode()).hexdigest()[:24],
@@ -119,7 +125,7 @@ class View:
             if len(stored) > 1:
                 mark.chain, mark.hue, mark.doubt = entity.id + 1, hue, _doubt(confidence)
         return {
-            "name": _name(entity),
+            "name": _name(entity, self._words),
             "main": main.number,
             "hue": hue,
             "gender": entity.gender,
@@ -175,16 +181,28 @@ class View:
             mark.doubt = _doubt(quote.confidence)
             mark.data["quote"] = {
                 "end": quote.span.end_char,
-                "speaker": self._number(speaker.main),
+                "speaker": self._number(_beside(quote.span, self._mentions[speaker.id])),
                 "addressee": self._number(quote.addressee.main) if quote.addressee else None,
                 "confidence": quote.confidence,
             }
 
 
-def _name(entity: Chain) -> str:
+def _name(entity: Chain, words: PlainWords) -> str:
     first = record_of(entity.mentions[0][0])
     members = first.members if isinstance(first, Pronoun) and not first.referent else []
-    return " and ".join(map(one_line, members)) or one_line(entity.name or entity.main)
+    phrases = (words(span.start_char, span.end_char) for span in members or [entity.main])
+    return one_line(entity.name or " and ".join(phrases))
+
+
+def _beside(quotation: Span, mentions: list[Span]) -> Span:
+    """The nearest one outside it, which the speaker follows if a reviewer moves that."""
+    first, end = (
+        bisect_left(mentions, at, key=lambda m: m.start) for at in (quotation.start, quotation.end)
+    )
+    near = mentions[max(first - 1, 0) : first] + mentions[end : end + 1]
+    return min(
+        near or mentions, key=lambda m: max(quotation.start - m.end, m.start - quotation.end)
+    )
 
 
 def _doubt(confidence: float) -> str:

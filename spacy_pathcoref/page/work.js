@@ -109,12 +109,18 @@ const actions = {
 
   // Null where the model gave no answer that a label can hold.
   confirm(mark) {
-    const { kind, uses, answer, members } = mark.anaphor;
+    const { kind, uses, answer, members, confidence, certainty } = mark.anaphor;
     const phrase = mark.sheet.marks[answer];
     if (phrase?.noun) return this.link(mark, phrase);
     if (uses) return this.use(mark, kind);
     if (members.length) return this.kind(mark, "split");
-    return kind === "pleonastic" ? this.kind(mark, kind) : null;
+    if (kind === "pleonastic") return this.kind(mark, kind);
+    return kind === "unresolved" && confidence >= certainty ? this.none(mark) : null;
+  },
+
+  none(mark) {
+    if (mark.anaphor.uses) return this.use(mark, "anaphoric");
+    return this.kind(mark, mark.anaphor.gender === "neut" ? "unlinked" : "nounless");
   },
 };
 

@@ -1,6 +1,6 @@
 """What the stages around the pronouns are given: their models, and the user's settings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -8,7 +8,7 @@ from .. import locations
 from ..bundles import Bundle
 from ..entities.cast import Cast
 from ..entities.model import EntityModel
-from ..entities.rulings import Rulings
+from ..entities.rulings import Ruling, rulings_of
 from ..models.network import Network
 from ..models.remembered import Remembered
 from ..speech.model import SpeechModel
@@ -36,7 +36,7 @@ class Reading:
     entity_model: EntityModel
     speech_model: SpeechModel
     follow_ups: Mapping[str, Network] = field(default_factory=dict)
-    rulings: Rulings = field(default_factory=Rulings)
+    rulings: Sequence[Ruling] = ()
     remembered: Remembered | None = None
     genders: Mapping[str, int] = field(default_factory=dict)
     cast: Cast = field(default_factory=Cast)
@@ -47,7 +47,7 @@ class Reading:
         whole = with_shared_parts(model)
         names = (name for name in FOLLOW_UPS if name in whole.meta)
         follow_ups = {name: Network.read(name, whole.meta, whole.arrays) for name in names}
-        corrections = Rulings.of(model), Remembered.of(model)
+        corrections = rulings_of(model), Remembered.of(model)
         return Reading(EntityModel(whole), SpeechModel(whole), follow_ups, *corrections)
 
 

@@ -1,13 +1,12 @@
 """Entries between a source's offsets, in which they are stored, and those of its prose."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..doc_data import LAYOUT, Entry
-from ..layout.code import code_text
 from ..layout.result import Layout
+from ..layout.wording import code_by_name, with_code
 
 _NOWHERE = "\0"
 
@@ -19,13 +18,11 @@ class Translation:
     old_text: str
     new_text: str
     new_range: Callable[[int, int], tuple[int, int]]
-    code: Mapping[str, str] = field(default_factory=dict)  # by the name invented for the parser
+    code: dict[str, str] = field(default_factory=dict)  # by the name invented for the parser
 
     @classmethod
     def to_source(cls, layout: Layout) -> "Translation":
-        marks = (mark for mark in layout.marks if mark.kind in ("code", "address"))
-        code = {mark.reading: code_text(layout.source[mark.start : mark.end]) for mark in marks}
-        return cls(layout.prose, layout.source, layout.source_range, code)
+        return cls(layout.prose, layout.source, layout.source_range, code_by_name(layout))
 
     @classmethod
     def to_prose(cls, layout: Layout) -> "Translation":
@@ -50,8 +47,8 @@ class Translation:
             return list(map(moved, value))
 
         def member(name: str, value: Any) -> Any:
-            if name in ("name", "alias") and value and self.code:
-                return re.sub(r"\w+", lambda word: self.code.get(word[0], word[0]), value)
+            if name in ("name", "alias") and value:
+                return with_code(value, self.code)
             return self._stretch(offset, value)[1] if name == "text" else moved(value)
 
         return moved(entry)

@@ -54,6 +54,7 @@ class MentionGold:
     ) -> None:
         self.mentions, n_mentions = mentions, len(mentions)
         self.chain = np.full(n_mentions, _NO_CHAIN)
+        self.placed = np.zeros(n_mentions, dtype=bool)  # as `MentionLabel.placed`
         self.labelled = np.zeros(n_mentions, dtype=bool)  # pronouns whose answer is known
         self.options = np.zeros((n_mentions, len(OPTIONS)), dtype=bool)
         self.among_names = np.zeros(n_mentions, dtype=bool)  # GAP: only two names are labelled
@@ -84,6 +85,7 @@ class MentionGold:
                 )
                 if fit > fits.get(mention, 0):
                     fits[mention], self.chain[mention] = fit, self.number(doc, label.chain)
+                    self.placed[mention] = label.placed
         # A coordination and its first member have one head, but only one of them is meant.
         for group in (first + np.flatnonzero(mentions.kind[first:last] == COORDINATION)).tolist():
             if self.chain[group] == self.chain[group + 1] != _NO_CHAIN:

@@ -5,12 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..bundles import Bundle
+from ..chains.settling import settle_voices
 from ..corpora.labels import LabelledText, PronounLabel
-from ..entities.rulings import Ruling, Rulings
+from ..entities.rulings import Ruling, rulings_of
 from ..models.encoder.runtime import Encoder
 from ..models.remembered import Answer, Remembered
+from ..pronouns.accurate import AccurateModel
+from ..pronouns.default import DefaultModel
 from ..pronouns.discourse import Discourse
-from ..pronouns.link_scores import MISSING, NOUNLESS, OPTIONS
+from ..pronouns.link_scores import MISSING, NOUNLESS, PLEONASTIC, SPLIT
+from ..pronouns.links import Link
 from ..pronouns.reading import Reading
 from ..syntax.mentions import NAME, PRONOUN, Mentions
 from ..syntax.tokens import Tokens
@@ -36,8 +40,13 @@ def remember(
         if component == "pronoun_resolver":
             texts = [example.labels for example in batch]
             gold = _aligned(batch, base, tables, encoder)
-            mentions, answers = gold.mentions, dict(_pronoun_answers(gold, texts, unusable))
-            rulings += find_rulings(gold, np.array([text.reviewed for text in texts]))
+            mentions = gold.mentions
+            if not len(mentions):
+                continue
+            model = (AccurateModel if encoder else DefaultModel)(base)
+            own = settle_voices(gold.discourse, model.predict(gold.discourse))
+            answers = dict(_pronoun_answers(gold, texts, own.links, unusable))
+            rulings += find_rulings(gold, own.entity)
         else:
             mentions, answers = _one_answers(OneGold.align(batch, []))
         remembered = remembered.updated(Remembered.given(mentions, answers))
@@ -46,7 +55,7 @@ def remember(
     part = remembered.bundled()
     if rulings:
         report += f" Merges and splits: {len(rulings)}."
-        part.meta["rulings"] = [*Rulings.of(base).all, *rulings]
+        part.meta["rulings"] = [ruling._asdict() for ruling in (*rulings_of(base), *rulings)]
     if unusable:
         report += (
             f"\n  Left unresolved, because the parser does not find the phrase: {len(unusable)}, "
@@ -64,7 +73,7 @@ def _aligned(
 
 
 def _pronoun_answers(
-    gold: Gold, texts: Sequence[LabelledText], unusable: list[str]
+    gold: Gold, texts: Sequence[LabelledText], own_links: dict[int, Link], unusable: list[str]
 ) -> Iterator[tuple[int, Answer]]:
     mentions, tokens = gold.mentions, gold.mentions.tokens
     nouns = np.flatnonzero((gold.chain >= 0) & (mentions.kind != PRONOUN))
@@ -75,8 +84,7 @@ def _pronoun_answers(
             if (pronoun := mentions.at[token]) < 0 or not gold.labelled[pronoun]:
                 continue
             if label.chain is None:
-                kind = label.kind
-                yield token, Answer(OPTIONS.index(kind) if kind in OPTIONS else NOUNLESS)
+                yield token, Answer(_option(label, own_links[pronoun]))
                 continue
             own = nouns[gold.chain[nouns] == gold.chain[pronoun]]
             own = own[(token < mentions.start[own]) | (mentions.end[own] <= token)]
@@ -85,6 +93,13 @@ def _pronoun_answers(
             else:
                 unusable.append(f"character {label.start} of {text.place}")
                 yield token, Answer(MISSING)
+
+
+def _option(label: PronounLabel, own: Link) -> int:
+    """A label does not name a split plural's members, so it can only confirm the model's."""
+    if label.kind == "pleonastic" or (label.kind, own.kind) == ("unlinked", "pleonastic"):
+        return PLEONASTIC
+    return SPLIT if label.kind == "split" and own.members else NOUNLESS
 
 
 def _best_phrase(mentions: Mentions, nouns: np.ndarray, pronoun: int, label: PronounLabel) -> int:

@@ -31,7 +31,7 @@ _SKIPPED_SHOWN = 5
 def teaches(text: LabelledText, component: str) -> bool:
     if component != "pronoun_resolver":
         return bool(text.ones)
-    return bool(text.pronouns or text.choices or (text.reviewed and text.mentions))
+    return bool(text.pronouns or text.choices or any(m.placed for m in text.mentions))
 
 
 def train_component(
