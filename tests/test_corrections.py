@@ -106,6 +106,15 @@ def test_a_change_that_is_unclear_is_refused(nlp, tmp_path, change, expected):
         labels_of(result, tmp_path)
 
 
+@pytest.mark.parametrize("in_array", [False, True])
+def test_a_script_may_write_indented_json(nlp, tmp_path, in_array):
+    result = result_of(nlp, TEXT)
+    (file := tmp_path / "indented.json").write_text(
+        json.dumps([result] if in_array else result, indent=2)
+    )
+    assert read_labelled(file)[0].pronouns == labels_of(result, tmp_path).pronouns
+
+
 def test_chunks_and_newer_labels_are_refused(pathcoref, tmp_path):
     file = tmp_path / "labels.jsonl"
     pathcoref("resolve", ROOT / "assets/sample.txt", "--chunks", 2, "-o", file)

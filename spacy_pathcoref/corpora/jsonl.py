@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from ..errors import PathcorefError
-from ..files.decoding import json_objects, read_lines
+from ..files.decoding import read_blocks
+from ..files.json_rows import read_json_objects
 from ..files.paths import corpus_files, uncompressed
 from .chains import first_nouns, in_order, is_pronoun, label_pronouns
 from .checks import OFFSETS_FIX, checked, refuse
@@ -41,8 +42,8 @@ _ANC_KINDS: dict[str | None, PronounKind] = {"pleonastic": "pleonastic", "implic
 def read_jsonl(path: Path) -> Iterator[LabelledText]:
     for file in corpus_files(path, ENDINGS):
         n_confirmed = 0
-        for number, row in json_objects(read_lines(file), str(file)):
-            labelled = from_row(row, f"{uncompressed(file).stem}-{number}", f"{file}:{number}")
+        for number, place, row in read_json_objects(read_blocks(file), str(file)):
+            labelled = from_row(row, f"{uncompressed(file).stem}-{number}", place)
             n_confirmed += _is_resolved(row) * (len(labelled.pronouns) + len(labelled.ones))
             yield labelled
         if n_confirmed:

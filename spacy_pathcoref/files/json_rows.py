@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import PathcorefError
 from .decoding import check_text, count_line_ends, split_lines, too_long
@@ -30,23 +30,37 @@ class _Value(NamedTuple):
 def read_json_rows(
     blocks: Iterator[str], name: str, column: str, on_bad_row: OnBadRow, chats: bool
 ) -> Iterator[Record]:
-    first = next(blocks, "")
-    blocks = chain([first], blocks)
-    if _NOT_LINES.match(first):
-        values = _Scanner(blocks, name).values()
-    else:
-        lines = enumerate(split_lines(blocks, name, MAX_ROW_LENGTH), 1)
-        values = (_Value(line, number) for number, line in lines if not line.isspace())
-    for value in values:
+    for value in _values(blocks, name):
         try:
             yield _record(value, name, column, chats)
         except PathcorefError as fault:
             on_bad_row(fault)
 
 
-def _record(value: _Value, name: str, column: str, chats: bool) -> Record:
+def read_json_objects(
+    blocks: Iterator[str], name: str
+) -> Iterator[tuple[int, str, dict[str, Any]]]:
+    """Each with its number in the array or else its line, and its place."""
+    for value in _values(blocks, name):
+        yield value.item or value.line, *_object(value, name)
+
+
+def _values(blocks: Iterator[str], name: str) -> Iterator[_Value]:
+    first = next(blocks, "")
+    blocks = chain([first], blocks)
+    if _NOT_LINES.match(first):
+        return _Scanner(blocks, name).values()
+    lines = enumerate(split_lines(blocks, name, MAX_ROW_LENGTH), 1)
+    return (_Value(line, number) for number, line in lines if not line.isspace())
+
+
+def _object(value: _Value, name: str) -> tuple[str, dict[str, Any]]:
     place = f"{name}:{value.line}" + (f" (item {value.item})" if value.item else "")
-    values = json_object(check_text(value.text, name, value.line), place)
+    return place, json_object(check_text(value.text, name, value.line), place)
+
+
+def _record(value: _Value, name: str, column: str, chats: bool) -> Record:
+    place, values = _object(value, name)
     if chats and column == "text" and values.get("text") is None:
         if {"role", "content"} <= values.keys():
             raise PathcorefError(

@@ -136,6 +136,15 @@ def test_fine_tuning_takes_hold_in_one_shared_encoder(tiny, model, parser, train
     assert sameness(tiny.model) < 0.8 < 0.9 < sameness(out)
 
 
+def test_too_few_labels_are_remembered_and_leave_the_encoder(tiny, model, parser, train, tmp_path):
+    (tmp_path / "labels.txt").write_text("Ann put [the lamp](1) by the map. She folded [it](1).\n")
+    assert main(train) == 0
+    assert fingerprint(load_model(tmp_path / "out", COMPONENTS[0])) == fingerprint(model)
+    nlp = ours(parser, **tiny.config | {"model": str(tmp_path / "out")})
+    it = nlp(parser("Ann put the lamp by the map. She folded it."))._.coref.pronouns[1]
+    assert it.referent.text == "the lamp" and it.confidence > 0.999
+
+
 def test_fine_tuning_without_torch_names_the_extra(train, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "torch", None)
     assert main(train) == 1
