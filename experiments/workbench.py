@@ -22,6 +22,8 @@ from spacy_pathcoref.training.examples import Parsed, parse
 from spacy_pathcoref.training.recipes import WEIGHTS, coverage_of
 
 DEV_SETS = ("gum-dev", "litbank-dev", "gap-dev", "passages-dev")
+# An encoder that stays loaded does not read a Doc again, and many tables use the same sets.
+_ENCODERS: set[object] = set()
 
 
 class Workbench:
@@ -76,6 +78,7 @@ class Workbench:
             for bundle in bundles:
                 component.adopt(bundle)
             docs = list(component.pipe(docs))
+            _ENCODERS.add(component._encoder)
         return [(example.labels, doc) for example, doc in zip(examples, docs, strict=True)]
 
     def f_scores(self, names: Iterable[str], *bundles: Bundle, **config: Any) -> list[str]:
