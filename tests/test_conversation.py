@@ -153,7 +153,7 @@ def test_the_options(nlp):
     assert turn.resolved_text() == "You signed the brief, and I have it."
     assert turn.resolved_text(min_confidence=1) == turn.text
     assert (
-        turn.resolved_text(speakers=True, minimal=False)
+        turn.resolved_text(speakers=True, minimal=False, min_confidence=0)
         == "Omar Haddad signed the brief, and Lena Voss has the brief."
     )
 

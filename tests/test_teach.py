@@ -46,7 +46,7 @@ FEW = {"fewest_pronouns": 5, "fewest_ones": 2, "fewest_one_anaphors": 1}
 def teach(raw, out, *options, **changes):
     config = out.with_suffix(".cfg")
     teaching = FEW | {"shard_length": 2500, "passes": 2} | changes
-    Config({"teaching": teaching, "adapting": {"min_steps": 20}}).to_disk(config)
+    Config({"teaching": teaching | {"min_steps": 20}}).to_disk(config)
     workers = () if "--scheduler" in options else ("--n-process", 1)
     arguments = [raw, "-o", out, "--teacher", "default", "--config", config, *workers, *options]
     return main(["teach", *map(str, arguments)])

@@ -64,8 +64,7 @@ def _teach(
     settings, base = student.settings, student.base
     teaching, random = settings["teaching"], np.random.default_rng(settings["training"]["seed"])
     pools, epochs = _plan(student, shards, examples, random)
-    steps = {"epochs": epochs, "min_steps": settings["adapting"]["min_steps"]}
-    options = settings[student.SECTION] | teaching | steps
+    options = settings[student.SECTION] | teaching | {"epochs": epochs}
     network = Network.read(student.NETWORK, base.meta, base.arrays)
     skipped: dict[str, None] = {}
     with one_blas_thread():

@@ -16,7 +16,7 @@ from ..settings import Settings
 from ..tables.lookup import TableLookup
 from .dataset import Dataset, Labelled
 from .examples import Parsed, require_enough
-from .network import common_symbols, fit_network, with_symbols
+from .network import adapt_network, fit_network
 from .pronoun_entities import Linked, train_entities
 from .pronoun_links import Batch, count_labels, link_examples, prepare
 from .vectors import fit_vectors
@@ -78,8 +78,7 @@ def _adapt(base: Bundle, batches: Sequence[Batch], settings: Settings) -> Bundle
     model = DefaultModel(base)
     data = Dataset.pack(labelled_links(batches, model.vectors), layout=model.link_network.layout)
     gently = settings["link_network"] | settings["adapting"]
-    start = with_symbols(model.link_network, common_symbols(data, gently["min_count"]))
-    adapted = fit_network(data, gently, settings["training"]["seed"], start=start)
+    adapted = adapt_network(model.link_network, data, gently, settings["training"]["seed"])
     meta = base.meta | {"adapted_on": count_labels(batches)}
     return Bundle("model", meta, base.arrays | adapted.arrays("links"))
 

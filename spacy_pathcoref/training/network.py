@@ -70,6 +70,19 @@ def common_symbols(data: Dataset, min_count: int) -> np.ndarray:
     return np.unique(np.concatenate([keys[counts >= min_count] for keys, counts in counted]))
 
 
+def adapt_network(start: Network, data: Dataset, settings: Mapping[str, Any], seed: int) -> Network:
+    """Only a `share` of the way to the fitted weights, which forgets less than a lower rate."""
+    start = with_symbols(start, common_symbols(data, settings["min_count"]))
+    fitted = fit_network(data, settings, seed, start=start).weights
+    moved = {
+        name: old + settings["share"] * (fitted[name] - old)
+        for name, old in start.weights.items()
+        if name != "symbols"
+    }
+    moved["embeddings"] = moved["embeddings"].astype(np.float16)
+    return Network(start.layout, start.weights | moved)
+
+
 def with_symbols(network: Network, symbols: np.ndarray) -> Network:
     """With room for a field's own words. Each starts as the zeros that an unknown one gets."""
     known, old = network.weights["symbols"], network.weights["embeddings"]

@@ -22,7 +22,7 @@ from ..syntax.tokens import Tokens
 from ..tables.lookup import TableLookup
 from .dataset import RIGHT, UNKNOWN, WRONG, Dataset, Labelled
 from .examples import Parsed, in_batches, require_enough
-from .network import fit_network
+from .network import adapt_network, fit_network
 from .tree import fit_tree
 from .vectors import fit_vectors
 
@@ -177,8 +177,11 @@ def train_classifier(
         DefaultClassifier(base).network if base else None,
     )
     data = Dataset.pack([use_examples(gold, vectors)], layout=start.layout if start else None)
-    options = settings["use_network"] | (settings["adapting"] if base else {})
-    network = fit_network(data, options, settings["training"]["seed"], start=start)
+    options, seed = settings["use_network"], settings["training"]["seed"]
+    if start:
+        network = adapt_network(start, data, options | settings["adapting"], seed)
+    else:
+        network = fit_network(data, options, seed)
     meta = {
         "architecture": DefaultClassifier.ARCHITECTURE,
         "uses": network.layout,
@@ -251,12 +254,13 @@ def train_resolver(
         layout=start.layout if start else None,
         keep=lambda name: family_of(name) not in settings["ones"]["without"],
     )
-    options = settings["antecedent_network"] | (settings["adapting"] if base else {})
-    if (data.groups < 0).any() and not start:
-        start = fit_network(data, options | settings["mined_ones"], seed)
-    network = fit_network(
-        data, options, seed, queries=np.flatnonzero(data.groups >= 0), start=start
-    )
+    options, labelled = settings["antecedent_network"], np.flatnonzero(data.groups >= 0)
+    if start:
+        network = adapt_network(start, data, options | settings["adapting"], seed)
+    else:
+        if len(labelled) < len(data):
+            start = fit_network(data, options | settings["mined_ones"], seed)
+        network = fit_network(data, options, seed, queries=labelled, start=start)
     meta = {
         "architecture": DefaultResolver.ARCHITECTURE,
         "antecedents": network.layout,
