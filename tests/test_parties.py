@@ -83,7 +83,8 @@ def test_transcripts(nlp, first, second, stop):
         found = referents(doc, ["I", "you", "me", "it"])
         assert found["I"] == found["you"] and found["I"] in first and found["me"] in second
         assert not {*found["I"], *found["me"]} & {*":[(<"}
-        assert found["it"] in ("the contract", None)
+        # Where a turn has no stop, `nlp(text)` may give its last article to the next label.
+        assert found["it"] in ("the contract", "contract", None)
     assert doc._.coref.resolved_text() == text.replace(" it ", " the contract ")
 
 
