@@ -9,7 +9,7 @@ from ..syntax import lexicon
 
 # Under this a replacement is more often false than true.
 MIN_CONFIDENCE = 0.5
-# An index is not proofread. docs/documents.md has the measurements.
+# An index is not proofread. docs/results.md has the measurements.
 _SURE_OF_PERSON = 0.9
 # In manuals, an "it" often means something unnamed, and the models are too sure of a noun.
 _SURE_OF_THING = 0.95
