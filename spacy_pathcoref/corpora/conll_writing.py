@@ -9,6 +9,7 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span, Token
 
 from ..layout.wording import PlainWords
+from ..records.explanation import one_line
 from ..records.views import Records
 from .token_rows import Bracket, brackets_by_word, find_brackets, word_sentences
 
@@ -113,7 +114,7 @@ def _conllu_rows(
         relation = "expl" if word.i in dummies else word.dep_ if head else "dep"
         tree = ("0", "root") if number == root else (str(head or root), relation)
         notes = misc.get(word.i, {}) | ({} if gaps[word.i] else {"SpaceAfter": "No"})
-        lemma = " ".join(plain.with_code(word.lemma_).split())
+        lemma = one_line(plain.with_code(word.lemma_))
         columns = [
             str(number),
             _form(word, plain),
@@ -139,7 +140,7 @@ def _number(bracket: Bracket) -> str:
 
 
 def _form(word: Token, plain: PlainWords) -> str:
-    return " ".join(plain(word.idx, word.idx + len(word)).split()) or "_"
+    return one_line(plain(word.idx, word.idx + len(word))) or "_"
 
 
 def _one_field(text: str) -> str:

@@ -46,7 +46,7 @@ class ChainFinder:
 
     def __init__(self, text: LabelledText, doc: Doc) -> None:
         self._records = Records(doc) if text.reviewed else None
-        self._of_entity: dict[int, str | None] = {}
+        self._of_entity: dict[int, dict[Span, str | None]] = {}  # by each of its mentions
         self._by_place: dict[object, list[MentionLabel]] = defaultdict(list)
         for mention in text.mentions:
             self._by_place[mention.start, mention.end].append(mention)
@@ -67,8 +67,9 @@ class ChainFinder:
         if entity.id not in self._of_entity:
             nouns = (mention for mention in entity.mentions if not is_pronoun(mention.text))
             votes = Counter(filter(None, map(self._labelled, nouns))).most_common(1)
-            self._of_entity[entity.id] = votes[0][0] if votes else None
-        return self._of_entity[entity.id] if span in entity.mentions else None
+            chain = votes[0][0] if votes else None
+            self._of_entity[entity.id] = dict.fromkeys(entity.mentions, chain)
+        return self._of_entity[entity.id].get(span)
 
     def _labelled(self, span: Span) -> str | None:
         start, end = span.start_char, span.end_char

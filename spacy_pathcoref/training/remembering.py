@@ -36,19 +36,11 @@ def remember(
     rulings: list[Ruling] = []
     unusable: list[str] = []
     remembered, n_answers = Remembered.of(base), 0
-    for batch in in_batches(examples):
-        if component == "pronoun_resolver":
-            texts = [example.labels for example in batch]
-            gold = _aligned(batch, base, tables, encoder)
-            mentions = gold.mentions
-            if not len(mentions):
-                continue
-            model = (AccurateModel if encoder else DefaultModel)(base)
-            own = settle_voices(gold.discourse, model.predict(gold.discourse))
-            answers = dict(_pronoun_answers(gold, texts, own.links, unusable))
-            rulings += find_rulings(gold, own.entity)
-        else:
-            mentions, answers = _one_answers(OneGold.align(batch, []))
+    if component == "pronoun_resolver":
+        given = _of_pronouns(base, examples, TableLookup(tables), encoder, rulings, unusable)
+    else:
+        given = (_one_answers(OneGold.align(batch, [])) for batch in in_batches(examples))
+    for mentions, answers in given:
         remembered = remembered.updated(Remembered.given(mentions, answers))
         n_answers += len(answers)
     report = f"  Answers remembered: {n_answers - len(unusable)}."
@@ -64,12 +56,23 @@ def remember(
     return part, report
 
 
-def _aligned(
-    batch: Sequence[Parsed], base: Bundle, tables: Bundle, encoder: Encoder | None
-) -> Gold:
-    tokens, reading = Tokens([example.doc for example in batch]), Reading.of(base)
-    discourse = Discourse(tokens, TableLookup(tables), reading, encoder)
-    return Gold(discourse, [example.labels for example in batch])
+def _of_pronouns(
+    base: Bundle,
+    examples: Sequence[Parsed],
+    tables: TableLookup,
+    encoder: Encoder | None,
+    rulings: list[Ruling],
+    unusable: list[str],
+) -> Iterator[tuple[Mentions, dict[int, Answer]]]:
+    """Each batch's answers. `rulings` gets its merges and splits."""
+    model, reading = (AccurateModel if encoder else DefaultModel)(base), Reading.of(base)
+    for batch in in_batches(examples):
+        discourse = Discourse(Tokens([example.doc for example in batch]), tables, reading, encoder)
+        if len(discourse.mentions):
+            texts = [example.labels for example in batch]
+            gold, own = Gold(discourse, texts), settle_voices(discourse, model.predict(discourse))
+            rulings += find_rulings(gold, own.entity)
+            yield gold.mentions, dict(_pronoun_answers(gold, texts, own.links, unusable))
 
 
 def _pronoun_answers(
