@@ -63,42 +63,17 @@ def run(arguments: Namespace) -> None:
         with needing_extra("train"):  # before the parser's minutes
             import torch  # noqa: F401
     job = _Job(models, parse(texts, fast_pipeline(arguments.pipeline)), tables, settings)
-    models = (_fine_tune if fine_tunes else _train_each)(job, taught, arguments)
+    models = _fine_tune(job, arguments) if fine_tunes else _train_each(job, taught, arguments)
     if arguments.base:
         print("The model remembers these labels, so score it on other texts.", file=sys.stderr)
     finish_model(models, arguments.output, arguments.tables)
 
 
-def _fine_tune(job: _Job, taught: list[str], arguments: Namespace) -> dict[str, Bundle]:
-    from ..models.encoder.options import EncoderOptions
-    from ..models.encoder.runtime import Encoder
-    from ..training.encoder.adapting import adapt_encoder
-    from ..training.examples import TooLittleData
-    from ..training.remembering import remember
-    from ..training.trainers import report, teaches
+def _fine_tune(job: _Job, arguments: Namespace) -> dict[str, Bundle]:
+    from ..training.fine_tuning import fine_tune
 
-    skipped: list[str] = []
-    models = dict(job.models)
-    try:
-        encoder, n_labels = adapt_encoder(
-            models["pronoun_resolver"],
-            job.examples,
-            job.tables,
-            job.settings,
-            arguments.encoder_folder,
-            arguments.output / UNFINISHED,
-            skipped,
-        )
-        print(report("The encoder", n_labels, skipped), file=sys.stderr)
-        models = {name: model | encoder for name, model in models.items()}
-    except TooLittleData as error:
-        print(f"The encoder: {error.shortage}", file=sys.stderr)
-    running = Encoder(models["pronoun_resolver"], EncoderOptions(arguments.encoder_folder))
-    for name in taught:
-        examples = [example for example in job.examples if teaches(example.labels, name)]
-        answers, remembered = remember(name, models[name], examples, job.tables, running)
-        models[name] |= answers
-        print(f"{name}:\n{remembered}", file=sys.stderr)
+    models, report = fine_tune(*job, arguments.output / UNFINISHED, arguments.encoder_folder)
+    print(report, file=sys.stderr)
     return models
 
 
