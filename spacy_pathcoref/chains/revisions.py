@@ -4,14 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..pronouns.decisions import Thresholds
 from ..pronouns.links import Choice, Link
 from ..syntax import lexicon
 from .voices import Voices
 
 _OF_ADDRESSEE = 0.1  # how seldom the one spoken to is called "he" or "she"
 _UNLISTED = 0.05  # of what a party loses, the share that goes to none of the candidates
-_WORTH_ANSWERING = Thresholds().worth_answering  # the default, whatever the model stores
 _PLAIN_CUE = 0.8  # from this probability, a cue's mention is the speaker itself
 _LIKELY, _SURE_SPEAKER = 0.5, 0.8
 _FARTHEST = 500  # mentions
@@ -39,7 +37,7 @@ def _agree_with_pronoun(voices: Voices, quotation: int, link: Link, may_relink: 
         return
     group, gender = discourse.mentions.group[link.pronoun], discourse.entities.gender[speaker]
     fits = group <= lexicon.FEM and gender[group] > gender[1 - group] / 4
-    is_surer = sure >= max(_LIKELY * link.confidence, _WORTH_ANSWERING)
+    is_surer = sure >= max(_LIKELY * link.confidence, voices.worth_answering)
     may_relink &= link.pronoun not in discourse.remembered
     if may_relink and fits and is_surer and voices.entity[speaker] >= 0:
         voices.links[link.pronoun] = _relinked(voices, link, speaker, sure)
@@ -117,7 +115,7 @@ def _relinked(voices: Voices, link: Link, entity: int, confidence: float) -> Lin
 
 def _decided(voices: Voices, pronoun: int, candidates: list[Choice]) -> Link:
     referent, antecedent, confidence = candidates[0]
-    if confidence < max(_WORTH_ANSWERING, voices.threshold):
+    if confidence < max(voices.worth_answering, voices.threshold):
         doubt = max(1 - sum(choice.probability for choice in candidates), 0.0)
         return Link(pronoun, "unresolved", doubt, candidates=candidates)
     kind = "cataphoric" if antecedent > pronoun else "anaphoric"

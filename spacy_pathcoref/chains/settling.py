@@ -24,6 +24,7 @@ def settle_voices(discourse: Discourse, found: PronounLinks) -> Voices:
         confidence=entities.confidence.copy(),
         narrators=find_narrators(discourse),
         attribution=Attribution(nobody, nobody),
+        worth_answering=found.worth_answering,
     )
     if len(speech.people.quotations):
         identities = find_identities(discourse, found.links, voices.narrators)

@@ -17,6 +17,7 @@ class Voices:
     confidence: np.ndarray  # by mention: that it belongs to its entity
     narrators: Parties  # by Doc
     attribution: Attribution
+    worth_answering: float  # the model's own threshold; `threshold` is the user's
 
     @property
     def threshold(self) -> float:

@@ -6,14 +6,13 @@ import numpy as np
 
 from .beliefs import BeliefState
 from .link_scores import PLEONASTIC
-from .links import Choice, Link
+from .links import WORTH_ANSWERING, Choice, Link
 
 
 class Thresholds(NamedTuple):
     """A model stores its own. The defaults are those of format version 1, which stored none."""
 
-    # An answer raises F1 if its probability is above nearly half of F1, even if "none" is likelier.
-    worth_answering: float = 0.3
+    worth_answering: float = WORTH_ANSWERING
     pleonastic: float = 0.55
     pleonastic_in_construction: float = 0.4
 

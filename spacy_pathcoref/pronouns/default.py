@@ -32,7 +32,8 @@ class DefaultModel:
         links: dict[int, Link] = {}
         if len(discourse.pronouns):
             links = decide(self._ranking(discourse).run(), self.thresholds, threshold)
-        return PronounLinks(list(links.values()), with_prior=True)
+        least = self.thresholds.worth_answering
+        return PronounLinks(list(links.values()), with_prior=True, worth_answering=least)
 
     def explain(self, discourse: Discourse, place: int) -> Effects:
         """What each family of features added to the score of a link, and then to its entity's."""

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# An answer raises F1 if its probability is above nearly half of F1, even if "none" is likelier.
+WORTH_ANSWERING = 0.3
+
 
 class Choice(NamedTuple):
     referent: int
@@ -26,3 +29,4 @@ class PronounLinks(NamedTuple):
     links: list[Link]
     with_prior: bool  # whether the C(p) that the model read includes the language model's prior
     revisable: bool = True  # whether what is learnt of the speakers may change the links
+    worth_answering: float = WORTH_ANSWERING
