@@ -60,8 +60,9 @@ class Remembered(NamedTuple):
 
     def recall(self, mentions: Mentions, anaphors: np.ndarray) -> dict[int, Answer]:
         """By place among these tokens. An answer whose phrase is not in its place is left out."""
-        if not self.knows_any(tokens := mentions.tokens, anaphors):
+        if not len(self.anaphor):
             return {}
+        tokens = mentions.tokens
         keys, phrases = word_keys(tokens, anaphors), phrase_keys(mentions)
         order = np.argsort(phrases)
         phrases, found = phrases[order], {}

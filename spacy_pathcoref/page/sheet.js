@@ -7,8 +7,6 @@
 //   {type: "entities", groups}  each group of phrases is one entity, and no two groups are
 
 const LABELS_VERSION = 2;
-const LONGEST_SPEAKER = 28;
-const NEW_HUES = [320, 52, 265, 182, 0, 90];
 const rangeOf = (mark) => [mark.start, mark.end];
 const inTextOrder = (a, b) => a.start - b.start || b.end - a.end;
 
@@ -112,7 +110,7 @@ class Sheet {
       ? this.marks[given.main]
       : (entity.nouns.find((mark) => mark.alias === fullest) ?? entity.marks[0]);
     entity.name = keepsName ? given.name : (fullest ?? this.words(entity.main));
-    entity.hue = given?.hue ?? NEW_HUES[entity.id % NEW_HUES.length];
+    entity.hue = given?.hue ?? this.data.hues[entity.id % this.data.hues.length];
     const origin = this.data.entities[entity.main.entity];
     entity.isPerson = Boolean(origin?.isPerson && entity.aliases.length);
     entity.gender = keepsName ? given.gender : undefined;
@@ -133,7 +131,7 @@ class Sheet {
         setAttribute(element, "style", isChained ? `--hue:${entity.hue}` : null);
         setAttribute(element, "data-doubt", isReviewed ? null : mark.drawn.doubt);
         setAttribute(element, "data-tag", answer ? tagOf(answer) : mark.drawn.tag);
-        if (mark.quote) element.dataset.speaker = this.entityOf(this.marks[mark.quote.speaker])?.name.slice(0, LONGEST_SPEAKER) ?? "?";
+        if (mark.quote) element.dataset.speaker = this.entityOf(this.marks[mark.quote.speaker])?.name.slice(0, this.data.longestSpeaker) ?? "?";
       }
     }
   }

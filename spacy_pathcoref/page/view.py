@@ -76,6 +76,8 @@ class View:
             "id": title,
             "text": text,
             "layout": format_of(doc),
+            "hues": _SHARED_HUES,
+            "longestSpeaker": _LONGEST_SPEAKER,
             "entities": [self._entities[entity.id] for entity in records.entities],
             "marks": [{"start": mark.start, "end": mark.end, **mark.data} for mark in marks],
         }
