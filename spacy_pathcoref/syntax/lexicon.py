@@ -79,7 +79,8 @@ SPEECH_VERBS = word_set(
 )
 TELLING_VERBS = word_set("tell ask warn assure inform remind promise urge beg answer")
 HEADINGS = word_set(
-    "by name title note date subject from to cc sent re source image step tip update"
+    "by name title note date subject from to cc sent re source image step tip update "
+    "caution warning important hint example summary notice reminder edit ps disclaimer"
 )
 # Labels that tell a speaker's part, and are no name.
 ROLES = word_set(

@@ -149,7 +149,10 @@ def _of_labels(tokens: Tokens, doc: int) -> Iterator[Turn]:
     )
     for number, (key, (label, name, timed, limit)) in enumerate(zip(keys, found, strict=True)):
         is_answered = key in answered
-        sure = is_answered and (timed or key in people or (is_talk and is_role(key)))
+        # The tagger often takes one of two names for a noun.
+        takes_turns = bool(people and name) and counts[key] > 1 and tokens.capitalised[name[0]]
+        is_party = key in people or (is_talk and (takes_turns or is_role(key)))
+        sure = is_answered and (timed or is_party)
         sure = bool(key) and (sure or (timed and talks[number]))
         is_named = says_i[number] and bool(name) and tokens.capitalised[name[0]]
         may_speak = (is_answered and (is_talk or counts[key] > 1)) or is_named
