@@ -1,11 +1,13 @@
 """What all the commands and scripts share, and what is left when one is stopped."""
 
+import gzip
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from pipeline_helpers import build_pipeline
 
 from spacy_pathcoref import PathcorefError
 from spacy_pathcoref.bootstrap.driver import bootstrap
@@ -94,6 +96,22 @@ def test_too_few_labels_for_a_later_component_lose_nothing(train, capsys):
     assert is_the_shipped("paper", kept) and list(Path("model").iterdir()) == [kept]
 
 
+def test_the_scores_file_is_compressed_by_its_ending_and_is_no_folder(pathcoref):
+    printed = pathcoref("evaluate", "a.txt", "-o", "scores.jsonl.gz").out
+    assert gzip.decompress(Path("scores.jsonl.gz").read_bytes()).decode() == printed
+    assert "is a folder" in pathcoref("evaluate", "a.txt", "-o", ".", status=1).err
+
+
+def test_a_pipeline_with_our_components_is_scored_but_not_benchmarked(pathcoref):
+    nlp = build_pipeline()
+    nlp.disable_pipe("one_anaphor_resolver")
+    nlp.to_disk("own")
+    assert "referent_f" in pathcoref("evaluate", "a.txt", "--pipeline", "own").out
+    Path("long.txt").write_text("Mary sold her house. " * 60)
+    refusal = pathcoref("benchmark", "long.txt", "--pipeline", "own", status=1).err
+    assert "has our components already" in refusal
+
+
 def test_an_unknown_experiment_lists_the_names(capsys, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     with pytest.raises(SystemExit, match="2"):
@@ -137,3 +155,13 @@ def test_a_scripts_signature_is_its_command_line(monkeypatch):
         with pytest.raises(SystemExit, match=str(status)):
             run_script(script)
     assert calls == [([Path("a")], 3, None, False), ([Path("a"), Path("b")], 5, Path("d"), True)]
+
+
+def test_a_scripts_help_says_what_it_does_and_what_its_arguments_are(monkeypatch, capsys):
+    def script(raw: Path):
+        """`raw` is a folder."""
+
+    monkeypatch.setattr(sys, "argv", ["script.py", "--help"])
+    with pytest.raises(SystemExit):
+        run_script(script)
+    assert f"{__doc__} {script.__doc__}" in " ".join(capsys.readouterr().out.split())

@@ -58,12 +58,14 @@ def _score(arguments: Namespace) -> None:
     from ..corpora.reading import read_labelled
     from ..evaluation.one_scores import one_outcomes, summarise_ones
     from ..evaluation.pronoun_scores import pronoun_scores
-    from ..files.paths import refuse_overwriting
+    from ..files.paths import open_path, refuse_overwriting
     from ..syntax.pipelines import load_pipeline
     from ..training.examples import by_layout
 
     output = arguments.output
     if output:
+        if output.is_dir():
+            raise PathcorefError(f"{output} is a folder. Give --output a file.")
         refuse_overwriting(output, arguments.corpora)
     corpora = {path: read_labelled(path, arguments.reader) for path in arguments.corpora}
     nlp, lines = load_pipeline(arguments.pipeline), []
@@ -75,7 +77,7 @@ def _score(arguments: Namespace) -> None:
             "or give --pipeline one without our components."
         )
     for name in OUR_FACTORIES:
-        if name not in present:
+        if name not in present and name not in nlp.disabled:
             nlp.add_pipe(name, config=config | encoder_config(arguments))
     for path, texts in corpora.items():
         docs = by_layout(texts, partial(nlp.pipe, batch_size=16), partial(resolve_sources, nlp))
@@ -86,5 +88,5 @@ def _score(arguments: Namespace) -> None:
         )
         print(lines[-1], flush=True)
     if output:
-        with replacing(output) as temporary:
-            temporary.write_text("\n".join(lines) + "\n", "utf-8")
+        with replacing(output) as temporary, open_path(temporary, "wb") as stream:
+            stream.write(("\n".join(lines) + "\n").encode())

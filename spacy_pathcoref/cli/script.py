@@ -11,7 +11,8 @@ from .running import exit_status
 
 def run_script(main: Callable[..., object]) -> NoReturn:
     """A parameter with a default is an option. Its type is T, `T | None` or `list[T]`."""
-    parser = ArgumentParser(description=main.__doc__ or sys.modules[main.__module__].__doc__)
+    docstrings = (sys.modules[main.__module__].__doc__, main.__doc__)
+    parser = ArgumentParser(description=" ".join(filter(None, docstrings)))
     for name, parameter in inspect.signature(main, eval_str=True).parameters.items():
         hint = parameter.annotation
         options: dict[str, Any] = {"type": (get_args(hint) or [hint])[0]}

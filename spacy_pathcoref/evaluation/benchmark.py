@@ -18,6 +18,7 @@ from spacy.tokens import Doc
 
 from ..components.sources import OUR_FACTORIES
 from ..encoding.stage import forget_encodings
+from ..errors import PathcorefError
 from ..extensions.coref import Coref
 from ..syntax.pipelines import load_pipeline
 from ..syntax.plain_text import pieces
@@ -55,6 +56,11 @@ class Benchmark:
     def __init__(self, pipeline: str, model: str) -> None:
         self.pipeline, self.model = pipeline, model
         self.nlp: Language = load_pipeline(pipeline)
+        if not set(self.nlp.pipe_factories.values()).isdisjoint(OUR_FACTORIES):
+            raise PathcorefError(
+                f"{pipeline} has our components already, so there is nothing to compare them with. "
+                "Give --pipeline one without them, and choose the model with --model."
+            )
         self.components: list[Any] = [
             self.nlp.add_pipe(name, config={"model": model}) for name in OUR_FACTORIES
         ]
