@@ -123,6 +123,7 @@ def test_no_quote_reaches_a_projects_command(project, posix):
 
 def test_a_pipeline_is_packaged_without_the_dev_extra(tmp_path):
     spacy.blank("en").to_disk(tmp_path / "pipeline")
+    (tmp_path / "out/en_pathcoref_sm-9.0.0").mkdir(parents=True)  # left by another version
     for name in ("build", *EXTRAS["dev"] - {"spacy-pathcoref"}):
         (tmp_path / f"{name}.py").write_text("raise ImportError")
     path = os.pathsep.join(map(str, [tmp_path, ROOT]))
