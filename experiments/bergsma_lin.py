@@ -20,10 +20,10 @@ from spacy_pathcoref.pronouns.paper import PaperModel
 from spacy_pathcoref.syntax import lexicon
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
 from spacy_pathcoref.syntax.tokens import Tokens
-from spacy_pathcoref.tables.lookup import PRIORS, TableLookup, Tables
+from spacy_pathcoref.tables.lookup import TableLookup, Tables
 from spacy_pathcoref.training import paper_pronouns
 
-from .workbench import Workbench, new_plot
+from .workbench import Workbench, new_plot, without_priors
 
 _SETS = ("anc-report", "gum-dev", "litbank-dev")
 _ABLATIONS = {
@@ -237,9 +237,7 @@ def _gender_examples(tables: Tables) -> str:
 
 def _patterns(bench: Workbench) -> str:
     nlp, with_prior = fast_pipeline(DEFAULT_PIPELINE), Tables(bench.tables)
-    counted = Tables(
-        bench.tables.only(name for name in bench.tables.arrays if not name.startswith(PRIORS))
-    )
+    counted = Tables(without_priors(bench.tables))
     rows: list[tuple] = []
     for kind, sentences in _PATTERNS.items():
         for marked in sentences:

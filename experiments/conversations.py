@@ -9,14 +9,13 @@ from time import perf_counter
 from spacy.language import Language
 
 from spacy_pathcoref import Conversation
-from spacy_pathcoref.components.sources import OUR_FACTORIES
 from spacy_pathcoref.corpora.chats import Chat, marked_chat, read_rewritten, words_of
 from spacy_pathcoref.corpora.markup import parse_markup
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.rewrite_scores import rewrite_scores
 from spacy_pathcoref.rewriting import MIN_CONFIDENCE
-from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE, load_pipeline
 
+from .documents import pipeline
 from .workbench import Workbench
 from .written import WRITTEN, written_texts
 
@@ -24,13 +23,6 @@ _TIERS = ("default", "accurate")
 _KINDS = {"pronoun": "Third-person pronouns", "phrase": "Phrases", "one": '"One"'}
 _TIMED = (10, 100, 1000)
 _REPEATS = 15
-
-
-def pipeline(model: str) -> Language:
-    nlp = load_pipeline(DEFAULT_PIPELINE)
-    for factory in OUR_FACTORIES:
-        nlp.add_pipe(factory, config={"model": model})
-    return nlp
 
 
 def written_chats(split: str) -> list[Chat]:

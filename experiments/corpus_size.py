@@ -11,10 +11,10 @@ from spacy_pathcoref.pronouns.pair_statistics import PairStatistics
 from spacy_pathcoref.pronouns.paper import find_candidates
 from spacy_pathcoref.syntax.paths import LEVELS
 from spacy_pathcoref.syntax.tokens import Tokens
-from spacy_pathcoref.tables.lookup import PRIORS, TableLookup
+from spacy_pathcoref.tables.lookup import TableLookup
 from spacy_pathcoref.training import paper_pronouns
 
-from .workbench import Workbench, new_plot
+from .workbench import Workbench, new_plot, without_priors
 
 _SHARES = (1 / 60, 4 / 60, 15 / 60, 1)
 
@@ -36,13 +36,12 @@ def run(bench: Workbench) -> Figures:
     rows = []
     for share in _SHARES:
         tables, n_words = bench.count(shards[: sizes.searchsorted(share * sizes[-1]) + 1])
-        counts_alone = tables.only(name for name in tables.arrays if not name.startswith(PRIORS))
         accuracy = [
             paper_pronouns.train(bench.examples("anc-train"), t, bench.settings(), []).meta[
                 "cross_validated_accuracy"
             ]
             / 100
-            for t in (counts_alone, tables)
+            for t in (without_priors(tables), tables)
         ]
         rows.append(
             (n_words / 1e6, *accuracy, *path_coverage(bench, tables, "gum-dev", "litbank-dev"))

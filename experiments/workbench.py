@@ -17,7 +17,7 @@ from spacy_pathcoref.evaluation.pronoun_scores import Scored, pronoun_scores
 from spacy_pathcoref.files.decoding import json_objects, read_lines
 from spacy_pathcoref.settings import load_settings
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
-from spacy_pathcoref.tables.lookup import load_bundle
+from spacy_pathcoref.tables.lookup import PRIORS, load_bundle
 from spacy_pathcoref.training.examples import Parsed, parse
 from spacy_pathcoref.training.recipes import WEIGHTS, coverage_of
 
@@ -95,6 +95,10 @@ def our_labels(name: str) -> list[dict[str, Any]]:
     """The rows of a file in assets/labels, which only a checkout has."""
     path = Path(__file__).parents[1] / "assets/labels" / f"{name}.jsonl"
     return [row for _, row in json_objects(read_lines(path), str(path))]
+
+
+def without_priors(tables: Bundle) -> Bundle:
+    return tables.only(name for name in tables.arrays if not name.startswith(PRIORS))
 
 
 def new_plot(n_panels: int = 1) -> tuple[Any, Any]:

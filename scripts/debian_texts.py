@@ -1,7 +1,7 @@
 """Extract the prose of some Debian 12 manuals and licences. Needs apt-get and dpkg-deb.
 
-assets/labels/pronouns-debian.jsonl points into the result by offset, so a change to the
-versions or to the extraction moves the labels.
+assets/labels/pronouns-debian.jsonl and entities-debian.jsonl point into the result by offset, so
+a change to the versions or to the extraction moves the labels.
 """
 
 import json

@@ -1,1 +1,1 @@
-"""Scores, the papers' experiments and the benchmark."""
+"""Scores, the benchmark, and tables of figures for the manual."""
