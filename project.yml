@@ -128,6 +128,11 @@ commands:
     deps: [assets/tables/meta.json, work/corpus, configs/training.cfg, spacy_pathcoref/training/entities.py]
     outputs: [assets/models/shared/entities]
 
+  - name: continue-names
+    help: "Instead of train-entities: let the shipped name network learn from new or changed corpora"
+    script: ["python scripts/train_entities.py work assets/models --go-on --seed ${vars.seed}"]
+    deps: [work/corpus, configs/training.cfg]
+
   - name: train-speech
     help: "Train the model of speakers and addressees, which they share too"
     script: ["python scripts/train_speech.py work assets/models --seed ${vars.seed}"]

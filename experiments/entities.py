@@ -1,7 +1,7 @@
 """Descriptions, names and speakers, and how far their confidences can be believed."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from spacy_pathcoref import resolve_long_text
+from spacy_pathcoref.corpora.biographies import SUBJECT
 from spacy_pathcoref.corpora.labels import LabelledText
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.pronoun_scores import ChainFinder, Scored, f_score
@@ -36,6 +37,7 @@ class Judged(NamedTuple):
 def run(bench: Workbench) -> Figures:
     descriptions, speakers, reliability = [], [], []
     novels: list[tuple[str, ...]] = []
+    surnames = []
     for model in MODELS:
         links: list[Judged] = []
         quotations: list[Judged] = []
@@ -55,11 +57,15 @@ def run(bench: Workbench) -> Figures:
             (f"`{model}`", "Names and descriptions", *_by_confidence(links)),
             (f"`{model}`", "Speakers", *_by_confidence(quotations)),
         ]
+        biographies = bench.run(bench.examples("biographies-dev"), model=model)
+        surnames.append((f"`{model}`", *surname_scores(biographies)))
         novels += _novel_rows(bench, model)
     yield (
         "descriptions",
         table(["Model", "Set", "Wanted", "Precision", "Recall", "F1"], descriptions, 2),
     )
+    header = ["Model", "Surnames", "With the subject", "With a namesake", "Named in full"]
+    yield "surnames", table(header, surnames)
     yield "speakers", table(["Model", *(f"`{name}`" for name in QUOTED)], speakers)
     header = ["Speakers", "He and she in quotations", "Names, precision", "Names, recall"]
     yield "novels", table(["Model", "Book", *header], novels, 2)
@@ -96,6 +102,31 @@ def description_scores(scored: Scored) -> list[object]:
     right, n_given, wanted = counts["right"], counts["given"], counts["wanted"]
     shares = right / max(n_given, 1), right / wanted, f_score(right, n_given, wanted)
     return [wanted, *map(percent, shares)]
+
+
+def surname_scores(biographies: Scored) -> list[object]:
+    """Whose full name is in the entity of each lone surname, and whether it is the entity's."""
+    counts: Counter[str] = Counter()
+    for text, doc in biographies:
+        records, bearers = Records(doc), defaultdict(set)
+        spans = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in text.mentions)
+        found = [
+            (m, s, records.chain_of(s[-1])) for m, s in zip(text.mentions, spans, strict=True) if s
+        ]
+        for label, span, chain in found:
+            if chain and len(span) > 1:
+                bearers[chain].add(label.chain)
+        for chain in (chain for _, span, chain in found if len(span) == 1):
+            own = bearers[chain] if chain else set()
+            is_in_full = chain is not None and " " in (chain.name or "")
+            counts.update(
+                all=1,
+                subject=SUBJECT in own,
+                namesake=bool(own - {SUBJECT}),
+                in_full=own == {SUBJECT} and is_in_full,
+            )
+    shares = (counts[key] / counts["all"] for key in ("subject", "namesake", "in_full"))
+    return [counts["all"], *map(percent, shares)]
 
 
 def judged_links(text: LabelledText, doc: Doc) -> Iterator[Judged]:

@@ -7,13 +7,14 @@ import tempfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import srsly
 
 from spacy_pathcoref.cli.script import run_script
+from spacy_pathcoref.corpora.biographies import biography
 from spacy_pathcoref.corpora.labels import LabelledText, MentionLabel, OneLabel
 from spacy_pathcoref.corpora.litbank import read_quotations
 from spacy_pathcoref.corpora.pointers import entity_passage, novel, one_in_context, pronoun_passages
@@ -28,6 +29,7 @@ GAP_SPLITS = {"development": "train", "validation": "dev", "test": "report"}
 # Neighbouring lines are often minimal pairs, so whole blocks of them are held out.
 WRITTEN_BLOCK, WRITTEN_DEV_EVERY, FIELD_DEV_EVERY = 20, 11, 6
 NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")
+BIOGRAPHIES = {"dev": 150, "train": 700}
 NOVEL = "books/stephen-leacock/arcadian-adventures-with-the-idle-rich#"
 
 Split = tuple[str, LabelledText]
@@ -113,6 +115,23 @@ def model_labelled(data: Path) -> Iterator[Split]:
     rows = read_jsonl(LABELS / "pronouns.jsonl")
     for row, text in zip(rows, pronoun_passages(rows, texts), strict=True):
         yield f"passages-{row['split']}", text
+    yield from biographies(texts)
+
+
+def biographies(texts: dict[str, str]) -> Iterator[Split]:
+    """Of articles without a dev or report label. `wikipedia-bios` is kept to measure search."""
+    labelled = {
+        row["id"].partition("#")[0]
+        for name in ("ones", "pronouns", "entities")
+        for row in read_jsonl(LABELS / f"{name}.jsonl")
+        if row["split"] != "train"
+    }
+    openings = (name for name in texts if re.fullmatch(r"wikipedia-[abc]/\d+(#1)?", name))
+    free = (name for name in openings if name.partition("#")[0] not in labelled)
+    drawn = sorted(free, key=lambda name: zlib.crc32(name.encode()))
+    found = filter(None, (biography(name, texts[name]) for name in drawn))
+    for split, size in BIOGRAPHIES.items():
+        yield from ((f"biographies-{split}", text) for text in islice(found, size))
 
 
 def debian(file: Path) -> Iterator[Split]:

@@ -43,9 +43,8 @@ def entities(work: Path, seed: int) -> None:
 
 
 def entity_blends(bench: Workbench, encoder: Encoder, settings: Settings) -> Bundle:
-    corpora = (
-        corpus for corpus in ENTITY_CORPORA if corpus not in ("novels-train", "passages-train")
-    )
+    too_long = ("novels-train", "biographies-train", "passages-train")  # for the encoder's time
+    corpora = (corpus for corpus in ENTITY_CORPORA if corpus not in too_long)
     unseen = [example for corpus in corpora for example in share(bench, corpus, True)]
     batches = list(entity_training.prepare(unseen, bench.tables, settings, encoder))
     model = Bundle.from_disk("model", bench.work / "encoder/entities")

@@ -111,11 +111,22 @@ def test_a_label_that_is_no_name_is_not_written(nlp):
     [
         "Symptom: I cannot print.\nCause: You have no paper.\nSymptom: My screen is blank.",
         "Monday: I went to the gym.\nTuesday: I saw my dentist.\nWednesday: I rested.",
+        "Tip: I keep a backup.\nCaution: I once lost my files.\nExample: I copy a folder.",
         "Breakfast 8:00\nI will bring my laptop.\n\nKeynote 9:30\nI will give my talk.",
     ],
 )
 def test_a_heading_is_no_speaker(nlp, text):
     assert nlp(text)._.coref.resolved_text(speakers=True) == text
+
+
+@pytest.mark.parametrize("names", [("Ann", "Bob"), ("Peter", "Rose"), ("Mark", "Sarah")])
+def test_each_speakers_labels_are_one_entity(nlp, names):
+    said = ["I left early.", "Why did you go?", "You were late.", "I know.", "Good."]
+    doc = nlp("\n".join(f"{names[n % 2]}: {words}" for n, words in enumerate(said)))
+    for name in names:
+        (speaker,) = {doc._.coref.entity_of(token) for token in doc if token.text == name}
+        assert speaker.name == name
+    assert doc._.coref.resolved_text(speakers=True).startswith(f"{names[0]}: {names[0]} left")
 
 
 @pytest.mark.parametrize("rest", ["+44 7700 900123: I broke my pen.", "\nI copied it all."])

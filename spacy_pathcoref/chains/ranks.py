@@ -26,9 +26,9 @@ def mention_ranks(forms: Forms, entity: np.ndarray, confidence: np.ndarray) -> n
     of_form = _WORD_OF_A_NAME * n_words + np.where(n_words == 1, _LONE_TITLE, -2) * forms.titled
     of_form += np.minimum(forms.count, _MANY_USES) + _USUAL_WORDS * _has_usual_word(forms, entity)
     shouted = np.array([text.isupper() and " " in text for text in forms.texts], bool)
-    is_odd = is_rare & (
-        forms.suspect | forms.has_ordinary_word | _opens_with_another(forms, entity)
-    )
+    introduces = entity[forms.first] == forms.first
+    is_odd = forms.suspect | _opens_with_another(forms, entity)
+    is_odd = is_rare & (is_odd | (forms.has_ordinary_word & ~introduces))
     doubt = np.maximum(0.3 * shouted, is_odd[form] | (confidence[names] < SURE_NAME))
     lost = np.minimum(6 * forms.n_around, _MOST_LOST) + np.rint(_DOUBT * doubt).astype(np.int64)
     ranks[names] = NAME_RANK + _DOUBT + of_form[form] - lost

@@ -1,5 +1,7 @@
 """Links each name to a fuller one, and takes back the links that join strangers."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from ..models.features import softmax
@@ -42,10 +44,10 @@ def link_names(
         linking.link(
             (each for each in links if traits.mentions.doc[each.mention] in docs), caution, bans
         )
-    _centre_on_usual_names(forms, linking)
+    _centre_on_usual_names(forms, linking, links)
 
 
-def _centre_on_usual_names(forms: Forms, linking: Linking) -> None:
+def _centre_on_usual_names(forms: Forms, linking: Linking, links: list[Links]) -> None:
     """If "Athens" may be "Old Athens", the doubt is in the rare name, and not in the usual one."""
     anchors, confidence = np.array(linking.anchor), np.array(linking.confidence)
     anchor, entity = anchors[forms.names], anchors[forms.first]
@@ -55,10 +57,27 @@ def _centre_on_usual_names(forms: Forms, linking: Linking) -> None:
     own = usual[anchor]
     sure = confidence[forms.first[own]]
     moved = np.flatnonzero((sure < SURE_NAME) & (entity[own] == anchor) & (forms.count[own] > 2))
-    is_fuller = forms.height[forms.of_name[moved]] > forms.height[own[moved]]
-    values = confidence[forms.names[moved]] * np.where(is_fuller, sure[moved], 1 / sure[moved])
+    form = forms.of_name[moved]
+    # The usual name may be surer of a fuller one than of the fullest.
+    direct = _direct_links(forms, links, set(forms.first[own[moved]].tolist()))
+    pairs = zip(forms.first[own[moved]].tolist(), form.tolist(), strict=True)
+    directly = np.array([direct[pair] for pair in pairs]) / confidence[forms.first[form]]
+    is_fuller = forms.height[form] > forms.height[own[moved]]
+    factor = np.where(is_fuller, np.maximum(sure[moved], directly), 1 / sure[moved])
+    values = confidence[forms.names[moved]] * factor
     for name, value in zip(forms.names[moved].tolist(), values.tolist(), strict=True):
         linking.confidence[name] = min(value, _SUREST)
+
+
+def _direct_links(
+    forms: Forms, links: list[Links], names: set[int]
+) -> defaultdict[tuple[int, int], float]:
+    """The probabilities, by one of the names and a form."""
+    found: defaultdict[tuple[int, int], float] = defaultdict(float)
+    for name, choices, *_ in (each for each in links if each.mention in names):
+        for candidate, probability in choices:
+            found[name, int(forms.of_name[forms.names.searchsorted(candidate)])] += probability
+    return found
 
 
 def _pooled_links(forms: Forms, found: Found, scores: Scores) -> list[Links]:
@@ -83,6 +102,7 @@ def _pooled_links(forms: Forms, found: Found, scores: Scores) -> list[Links]:
     first_use, same = np.full(len(forms.names), -1), np.zeros(len(forms.names))
     first_use[place[query_of[repeats]]] = found.candidates[repeats]
     same[place[query_of[repeats]]] = shares[repeats]
+    same[forms.mentions.is_label[forms.names]] = 1.0  # a transcript has one label for each speaker
     links = list(map(Links, forms.names.tolist(), choices, first_use.tolist(), same.tolist()))
     asking = np.unique(place)
     order = asking[np.argsort(-forms.height[forms.of_name[asking]], kind="stable")]

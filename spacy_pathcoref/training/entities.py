@@ -140,6 +140,18 @@ def train_entities(
     )
 
 
+def continue_names(
+    corpora: Iterable[Sequence[Parsed]], base: Bundle, tables: Bundle, settings: Settings
+) -> Bundle:
+    """Only the name network goes on training. A new one would decide a novel's close cases anew."""
+    start = Network.read("names", base.meta, base.arrays)
+    batches = (batch for examples in corpora for batch in prepare(examples, tables, settings))
+    data = Dataset.pack((b.labelled_names(b.names()) for b in batches), layout=start.layout)
+    gently = settings["name_network"] | settings["continuing_names"]
+    names = fit_network(data, gently, settings["training"]["seed"], start=start)
+    return base | names.bundled("names")
+
+
 def train_blends(unseen: Sequence[Batch], model: Bundle, settings: Settings) -> Bundle:
     """Neither the model nor the encoder may have learnt from these texts."""
     vectors, caution = Vectors(model.arrays, VECTORS), Caution(*model.meta["caution"]["names"])

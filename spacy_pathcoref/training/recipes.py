@@ -26,10 +26,12 @@ ONE_CORPORA = tuple(
 WEIGHTS = {"gap-train": 2.5, "gum-train": 1.3, "gum-noncommercial-train": 1.3, "anc-train": 1.5}
 # For entities, the written texts hold the hard kinds, and the novels the links that matter most.
 WEIGHTS |= {"written-entities-train": 2.0, "written-names-train": 1.5, "novels-train": 2.0}
+# Nothing else shows a surname that stays with one person while relatives come and go.
+WEIGHTS |= {"biographies-train": 2.0}
 
 # By corpus, without its split.
 COVERAGE = {
-    "novels": Coverage.ALIASES,
+    **dict.fromkeys(("novels", "biographies"), Coverage.ALIASES),
     **dict.fromkeys(("litbank", "passages"), Coverage.SOME_ENTITIES),
     **dict.fromkeys(
         ("gum", "articles", "stories", "manual-entities", "written-entities", "written-names"),
