@@ -1,6 +1,6 @@
-"""What a reviewer's answers teach the default model of a foreign genre, and cost it elsewhere."""
+"""What a reviewer's answers teach each model of a foreign genre, and cost it elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,14 +16,17 @@ from spacy_pathcoref.records.certainty import certainty
 from spacy_pathcoref.records.views import Records
 from spacy_pathcoref.syntax.pipelines import DEFAULT_PIPELINE
 from spacy_pathcoref.training.examples import Parsed, parse
+from spacy_pathcoref.training.fine_tuning import fine_tune
 from spacy_pathcoref.training.trainers import train_component
 
 from .scripture import labelled_splits
 from .workbench import Workbench, headline
 
 _SIZES = (50, 200, 800)
-_SEEDS = (0, 1, 2)
-_ELSEWHERE = ("gum-dev", "gap-dev", "passages-dev")
+# Of the random orders, by model. Fine-tuning takes minutes.
+_SEEDS = {"default": (0, 1, 2), "accurate": (0,)}
+_ELSEWHERE = ("gum-dev", "gap-dev")
+_COMPONENT = "pronoun_resolver"
 
 
 class _Question(NamedTuple):
@@ -35,10 +38,10 @@ class _Question(NamedTuple):
     is_change: bool
 
 
-def _questions(bench: Workbench, pool: Sequence[Parsed]) -> list[_Question]:
+def _questions(bench: Workbench, model: Bundle, pool: Sequence[Parsed]) -> list[_Question]:
     """The reviewer confirms a right phrase, or else picks the nearest one, before by preference."""
     found = []
-    for number, (text, doc) in enumerate(bench.run(pool)):
+    for number, (text, doc) in enumerate(bench.run(pool, model)):
         records = {pronoun.token.idx: pronoun for pronoun in Records(doc).pronouns}
         chain_of = ChainFinder(text, doc)
         for label in (label for label in text.pronouns if label.start in records):
@@ -85,31 +88,44 @@ def _measured(
     return [float(np.mean(held)) if held else np.nan, *scores]
 
 
-def run(bench: Workbench) -> Figures:
-    splits, nlp = labelled_splits(bench.work / "debian"), fast_pipeline(DEFAULT_PIPELINE)
-    pool, held_out = (parse(splits[s], nlp, bench.work / "parsed") for s in ("train", "report"))
-    base, questions = load_model("default", "pronoun_resolver"), _questions(bench, pool)
+def _trained(bench: Workbench, base: Bundle, reviewed: Sequence[Parsed]) -> Bundle:
+    """As `pathcoref train --base` does."""
+    tables, settings = bench.tables, bench.settings()
+    if "encoder" not in base.meta:
+        return train_component(_COMPONENT, "default", reviewed, tables, settings, base)[0]
+    checkpoints = bench.work / "corrections"
+    return fine_tune({_COMPONENT: base}, reviewed, tables, settings, checkpoints)[0][_COMPONENT]
+
+
+def _rows(
+    bench: Workbench, name: str, pool: Sequence[Parsed], held_out: Sequence[Parsed]
+) -> Iterator[list[str]]:
+    base = load_model(name, _COMPONENT)
+    questions = _questions(bench, base, pool)
 
     def after(answered: Sequence[_Question]) -> list[float]:
         reviewed = _reviewed(pool, answered)
-        model, _ = train_component(
-            "pronoun_resolver", "default", reviewed, bench.tables, bench.settings(), base
-        )
         changed = float(np.mean([question.is_change for question in answered]))
-        return [changed, *_measured(bench, model, held_out, reviewed)]
+        return [changed, *_measured(bench, _trained(bench, base, reviewed), held_out, reviewed)]
 
-    orders = {"Least certain first": [np.argsort([q.certainty for q in questions], kind="stable")]}
-    orders["Random"] = [np.random.default_rng(seed).permutation(len(questions)) for seed in _SEEDS]
-    rows = [["None", "0", "", "", *map(percent, _measured(bench, base, held_out)[1:])]]
-    for name, runs in orders.items():
+    orders = {
+        "Least certain first": [np.argsort([q.certainty for q in questions], kind="stable")],
+        "Random": [np.random.default_rng(s).permutation(len(questions)) for s in _SEEDS[name]],
+    }
+    yield ["None", "0", "", "", *map(percent, _measured(bench, base, held_out)[1:])]
+    for order_name, runs in orders.items():
         for size in _SIZES:
             results = np.array([after([questions[n] for n in order[:size]]) for order in runs])
-            rows.append([name, str(size), *map(percent, results.mean(axis=0))])
+            row = [order_name, str(size), *map(percent, results.mean(axis=0))]
             if len(runs) > 1:
-                rows[-1][4] += (
-                    f" ({percent(results[:, 2].min())} to {percent(results[:, 2].max())})"
-                )
-    accurate = headline(pronoun_scores(bench.run(held_out, model="accurate")))
-    rows.append(["None, with `accurate`", "0", "", "", percent(accurate), *[""] * len(_ELSEWHERE)])
-    header = ["Reviewed", "Answers", "Changes, %", "Hold, %", "Held-out F1", *_ELSEWHERE]
-    yield "corrections", table(header, rows)
+                row[4] += f" ({percent(results[:, 2].min())} to {percent(results[:, 2].max())})"
+            print(name, " | ".join(row), flush=True)  # the table is long in coming
+            yield row
+
+
+def run(bench: Workbench) -> Figures:
+    splits, nlp = labelled_splits(bench.work / "debian"), fast_pipeline(DEFAULT_PIPELINE)
+    pool, held_out = (parse(splits[s], nlp, bench.work / "parsed") for s in ("train", "report"))
+    rows = [[f"`{name}`", *row] for name in _SEEDS for row in _rows(bench, name, pool, held_out)]
+    header = ["Model", "Reviewed", "Answers", "Changes, %", "Hold, %", "Held-out F1", *_ELSEWHERE]
+    yield "corrections", table(header, rows, 2)
