@@ -3,7 +3,7 @@
 from spacy_pathcoref.corpora.biographies import SUBJECT, biography
 
 LIFE = (
-    'Ada Mary "Addie" Hale (1815 – 1852) was a chemist. She taught in Leeds. When Hale was ten, her '
+    'Ada Mary "Addie" Hale (1815 – 1852) was a chemist. She taught. When Hale was ten, her '
     "father, Thomas Hale, died. She nursed Mrs. Hale. Hale married late, and she kept her name. "
     "Addie Hale founded the Hale prize. Mary Hale won it. Hale's notes survive. She and Hale "
     "Street are forgotten. Hale died in Bath."
