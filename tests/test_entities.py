@@ -168,25 +168,21 @@ def test_a_name_is_not_written_with_half_of_its_title(nlp):
     assert doc._.coref.resolved_text(list(doc.sents)[1], names=True) == "Ola Berg wants new roads."
 
 
-LIVES = [
-    (
-        "Edwin Charles Marlow (3 May 1871 – 9 June 1940) was an English engineer. Marlow designed "
-        "bridges and canals.\n\nMarlow was born in Derby, the son of Josiah Marlow, a draper. He "
-        "went to school in Leeds. In 1893 Marlow joined a railway company.\n\nMarlow retired in "
-        "1931. He died in Bath.",
-        "Edwin Charles Marlow",
-    ),
-    (
-        "Irene Voss (born 2 March 1950) is a Dutch painter. Voss is known for her seascapes.\n\n"
-        "Voss grew up in Delft, where her mother, Greta Voss, kept a shop. Voss studied in Paris. "
-        "In 1980 Voss won a national prize.\n\nVoss now lives in Ghent. She teaches there.",
-        "Irene Voss",
-    ),
-]
+LIFE = (
+    "{name} (3 May 1871 – 9 June 1940) was an English engineer.\n\n{surname} was born in Derby. "
+    "{relative} {surname} kept a shop there. {surname} went to school in Leeds. In 1893 {surname} "
+    "joined a railway company. {surname} designed bridges and canals. {surname} married in 1901. "
+    "After the war {surname} advised the government. {surname} wrote two books.\n\n{surname} "
+    "retired in 1931. {pronoun} died in Bath."
+)
 
 
-@pytest.mark.parametrize(("text", "name"), LIVES)
-def test_a_biographys_surname_stays_with_its_subject(nlp, text, name):
-    doc = nlp(text)
-    assert entity(doc, name.split()[-1]).name == name
-    assert doc._.coref.chunks(doc.sents)[-1].resolved_text.startswith(name)
+@pytest.mark.parametrize(
+    ("name", "relative", "pronoun"),
+    [("Irene Louise Voss", "Greta", "She"), ("Paul Henry Dunmore", "Walter", "He")],
+)
+def test_a_biographys_surname_stays_with_its_subject(nlp, name, relative, pronoun):
+    surname = name.split()[-1]
+    doc = nlp(LIFE.format(name=name, surname=surname, relative=relative, pronoun=pronoun))
+    assert entity(doc, surname).name == name
+    assert doc._.coref.chunks(doc.sents)[-1].resolved_text == f"{name} died in Bath."

@@ -111,7 +111,7 @@ def test_a_label_that_is_no_name_is_not_written(nlp):
     [
         "Symptom: I cannot print.\nCause: You have no paper.\nSymptom: My screen is blank.",
         "Monday: I went to the gym.\nTuesday: I saw my dentist.\nWednesday: I rested.",
-        "Tip: I keep a backup.\nCaution: I once lost my files.\nExample: I copy a folder.",
+        "Edit: I found my keys.",
         "Breakfast 8:00\nI will bring my laptop.\n\nKeynote 9:30\nI will give my talk.",
     ],
 )
