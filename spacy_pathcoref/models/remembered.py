@@ -63,11 +63,14 @@ class Remembered(NamedTuple):
         if not len(self.anaphor):
             return {}
         tokens = mentions.tokens
-        keys, phrases = word_keys(tokens, anaphors), phrase_keys(mentions)
+        keys = word_keys(tokens, anaphors)
+        first, end = (self.anaphor.searchsorted(keys, side) for side in ("left", "right"))
+        if not (known := np.flatnonzero(first < end).tolist()):
+            return {}
+        phrases = phrase_keys(mentions)
         order = np.argsort(phrases)
         phrases, found = phrases[order], {}
-        first, end = (self.anaphor.searchsorted(keys, side) for side in ("left", "right"))
-        for place in np.flatnonzero(first < end).tolist():
+        for place in known:
             at, fitting = anaphors[place], []
             for row in range(first[place], end[place]):
                 choice, key = int(self.choice[row]), self.phrase[row]
