@@ -13,6 +13,7 @@ from spacy_pathcoref.bootstrap.parsing import Reading, digest
 from spacy_pathcoref.bootstrap.runner import Runner
 from spacy_pathcoref.bundles import checksum, replacing
 from spacy_pathcoref.components.sources import OUR_FACTORIES
+from spacy_pathcoref.corpora.pointers import document_of, held_out_documents
 from spacy_pathcoref.errors import PathcorefError
 from spacy_pathcoref.evaluation.figures import Figures, percent, table
 from spacy_pathcoref.evaluation.one_scores import one_outcomes, summarise_ones
@@ -50,20 +51,15 @@ class RawText(NamedTuple):
     text: str
 
 
-def _document(text_id: str) -> str:
-    return text_id.partition("#")[0]
-
-
 def _place(text: RawText) -> tuple[float, str]:
     return zlib.crc32(text.id.encode()) / _FAVOURED.get(text.id.partition("/")[0], 1), text.id
 
 
 def _shuffled(files: Iterable[Path], *label_files: str) -> list[RawText]:
     """In a fixed random order, without the documents that have dev or report labels."""
-    rows = (row for name in label_files for row in our_labels(name))
-    held_out = {_document(row["id"]) for row in rows if row.get("split") != "train"}
+    held_out = held_out_documents(row for name in label_files for row in our_labels(name))
     texts = (RawText(record.id, record.text) for file in files for record in read_texts(file))
-    kept = (text for text in texts if _document(text.id) not in held_out)
+    kept = (text for text in texts if document_of(text.id) not in held_out)
     return sorted(kept, key=_place)
 
 

@@ -17,7 +17,14 @@ from spacy_pathcoref.cli.script import run_script
 from spacy_pathcoref.corpora.biographies import biography
 from spacy_pathcoref.corpora.labels import LabelledText, MentionLabel, OneLabel
 from spacy_pathcoref.corpora.litbank import read_quotations
-from spacy_pathcoref.corpora.pointers import entity_passage, novel, one_in_context, pronoun_passages
+from spacy_pathcoref.corpora.pointers import (
+    document_of,
+    entity_passage,
+    held_out_documents,
+    novel,
+    one_in_context,
+    pronoun_passages,
+)
 from spacy_pathcoref.corpora.reading import read_labelled, write_labelled
 from spacy_pathcoref.errors import PathcorefError
 from spacy_pathcoref.files.decoding import json_objects, read_lines
@@ -120,14 +127,10 @@ def model_labelled(data: Path) -> Iterator[Split]:
 
 def biographies(texts: dict[str, str]) -> Iterator[Split]:
     """Of articles without a dev or report label. `wikipedia-bios` is kept to measure search."""
-    labelled = {
-        row["id"].partition("#")[0]
-        for name in ("ones", "pronouns", "entities")
-        for row in read_jsonl(LABELS / f"{name}.jsonl")
-        if row["split"] != "train"
-    }
+    files = (LABELS / f"{name}.jsonl" for name in ("ones", "pronouns", "entities"))
+    held_out = held_out_documents(row for file in files for row in read_jsonl(file))
     openings = (name for name in texts if re.fullmatch(r"wikipedia-[abc]/\d+(#1)?", name))
-    free = (name for name in openings if name.partition("#")[0] not in labelled)
+    free = (name for name in openings if document_of(name) not in held_out)
     drawn = sorted(free, key=lambda name: zlib.crc32(name.encode()))
     found = filter(None, (biography(name, texts[name]) for name in drawn))
     for split, size in BIOGRAPHIES.items():

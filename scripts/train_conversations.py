@@ -4,7 +4,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from experiments.conversations import asides, pipeline, written_chats
+from experiments.conversations import asides, written_chats
+from experiments.documents import pipeline
 from experiments.workbench import Workbench
 from spacy_pathcoref.bundles import Bundle
 from spacy_pathcoref.cli.script import run_script

@@ -1,7 +1,7 @@
 """The project's own labels, which point into unlabelled texts by id and offset."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ..errors import PathcorefError
@@ -24,6 +24,16 @@ def _text_of(row: dict[str, Any], texts: Mapping[str, str]) -> str:
     if row["id"] not in texts:
         raise PathcorefError(f"The raw corpus has no text {row['id']!r}. Check its folder.")
     return texts[row["id"]]
+
+
+def document_of(text_id: str) -> str:
+    """A long document is stored in numbered pieces."""
+    return text_id.partition("#")[0]
+
+
+def held_out_documents(rows: Iterable[dict[str, Any]]) -> set[str]:
+    """Those with a label outside the training split, which nothing may learn from."""
+    return {document_of(row["id"]) for row in rows if row.get("split") != "train"}
 
 
 def one_in_context(row: dict[str, Any], texts: Mapping[str, str]) -> LabelledText:

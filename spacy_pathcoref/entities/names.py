@@ -57,10 +57,10 @@ def _centre_on_usual_names(forms: Forms, linking: Linking, links: list[Links]) -
     own = usual[anchor]
     sure = confidence[forms.first[own]]
     moved = np.flatnonzero((sure < SURE_NAME) & (entity[own] == anchor) & (forms.count[own] > 2))
-    form = forms.of_name[moved]
+    form, usual_names = forms.of_name[moved], forms.first[own[moved]].tolist()
     # The usual name may be surer of a fuller one than of the fullest.
-    direct = _direct_links(forms, links, set(forms.first[own[moved]].tolist()))
-    pairs = zip(forms.first[own[moved]].tolist(), form.tolist(), strict=True)
+    direct = _direct_links(forms, links, set(usual_names))
+    pairs = zip(usual_names, form.tolist(), strict=True)
     directly = np.array([direct[pair] for pair in pairs]) / confidence[forms.first[form]]
     is_fuller = forms.height[form] > forms.height[own[moved]]
     factor = np.where(is_fuller, np.maximum(sure[moved], directly), 1 / sure[moved])
